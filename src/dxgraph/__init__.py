@@ -1,0 +1,1 @@
+"""A diagnostic knowledge graph whose every claim is quoted from two independent texts."""

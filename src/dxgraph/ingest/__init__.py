@@ -1,0 +1,1 @@
+"""Readers for corpora, records and vocabularies."""

@@ -1,0 +1,1 @@
+"""The workspace and the graphs projected from it."""

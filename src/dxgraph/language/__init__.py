@@ -1,0 +1,1 @@
+"""Sentences, mentions, their context, and what reference texts state about them."""

@@ -1,0 +1,1 @@
+"""Types, ids, table schemas and errors that every other layer shares."""

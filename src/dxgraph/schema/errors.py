@@ -1,0 +1,29 @@
+"""Errors that a user can mend. Each names its cause and the remedy."""
+
+
+class DxgraphError(Exception):
+    """Base of every error that dxgraph raises on purpose."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.remedy}."
+
+
+class InputError(DxgraphError):
+    """An input is missing, empty, unreadable or inconsistent."""
+
+
+class WorkspaceError(DxgraphError):
+    """A workspace is missing, damaged, or of a newer format."""
+
+
+class WorkspaceBusyError(WorkspaceError):
+    """Another build holds the workspace. Trying again later can succeed."""
+
+
+class QueryError(DxgraphError):
+    """A query is malformed, tries to write, or ran out of time."""

@@ -1,0 +1,25 @@
+"""Ids that come from content, so that they are the same in every build."""
+
+import hashlib
+import json
+
+BUCKETS = 32
+
+
+def digest(*parts: object) -> str:
+    """A 128-bit hash of JSON-like values, as hex."""
+    encoded = json.dumps(parts, separators=(",", ":"), sort_keys=True).encode()
+    return hashlib.blake2b(encoded, digest_size=16).hexdigest()
+
+
+def phrase_id(key: str) -> str:
+    """The id of a concept that no vocabulary has, from its normalised name."""
+    return f"DX:{digest(key)[:16]}"
+
+
+def unit_id(finding: str, disease: str, relation: str) -> str:
+    return f"unit:{digest(finding, disease, relation)[:20]}"
+
+
+def bucket_of(key: str) -> int:
+    return hashlib.blake2b(key.encode(), digest_size=1).digest()[0] % BUCKETS

@@ -1,0 +1,61 @@
+"""The tables that readers produce."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+UNKNOWN_SOURCE = "unknown"
+
+_TEXT = pa.string()
+_TEXTS = pa.list_(pa.string())
+
+PASSAGES = pa.schema(
+    [
+        ("key", _TEXT),  # hash of source and id
+        ("id", _TEXT),  # the row's own id, or a hash of its content
+        ("source", _TEXT),
+        ("article", _TEXT),  # hash of the native id, else the URL, else source and title
+        ("located", pa.bool_()),  # whether the article is known by a native id or URL
+        ("title", _TEXT),
+        ("section", _TEXT),
+        ("synonyms", _TEXTS),  # other names for the title
+        ("url", _TEXT),
+        ("licence", _TEXT),
+        ("text", _TEXT),
+    ]
+)
+
+RECORDS = pa.schema(
+    [
+        ("key", _TEXT),
+        ("id", _TEXT),
+        ("source", _TEXT),
+        ("patient", _TEXT),
+        ("encounter", _TEXT),
+        ("diagnoses", _TEXTS),
+        ("text", _TEXT),
+    ]
+)
+
+TERMS = pa.schema(
+    [
+        ("id", _TEXT),
+        ("name", _TEXT),
+        ("kind", _TEXT),  # "finding" or "disease"
+        ("synonyms", _TEXTS),  # exact ones only
+        ("parents", _TEXTS),
+        ("alt_ids", _TEXTS),
+    ]
+)
+
+SET_ASIDE = pa.schema([("file", _TEXT), ("line", pa.int64()), ("cause", _TEXT), ("content", _TEXT)])
+
+
+@dataclass(frozen=True)
+class BadRow:
+    """A row that could not be read. Only `content` may hold the user's text."""
+
+    file: str
+    line: int
+    cause: str
+    content: str
