@@ -1,0 +1,130 @@
+"""From the paths that a user gives to the files that are read."""
+
+import glob
+import os
+import re
+import stat
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Literal
+
+from dxgraph.ingest.decoding import read_document
+from dxgraph.ingest.formats import EXTENSIONS, Format, format_of
+from dxgraph.ingest.rows import RowError, access_error, file_error, file_error_from, printable
+from dxgraph.ingest.text_rows import check_document
+from dxgraph.schema.errors import InputError
+
+Kind = Literal["corpus", "records", "vocab"]
+
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """`name` is the path below the folder given, or the file's name. It is a text file's row id."""
+
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class FoundFiles:
+    """`skipped` holds what a folder or glob took in that is not of a type that is read."""
+
+    files: list[InputFile]
+    skipped: list[Path]
+
+
+def find_files(patterns: Sequence[str | os.PathLike[str]], kind: Kind) -> FoundFiles:
+    """Expand files, folders and globs. Each must give something to read."""
+    files: list[InputFile] = []
+    skipped: set[Path] = set()
+    for given in patterns:
+        pattern = os.fspath(given)
+        try:
+            found = _find(pattern, kind)
+        except OSError as error:
+            raise access_error(error.filename or pattern, error) from None
+        files += found.files
+        skipped.update(found.skipped)
+    # The longest name wins, so that the order of the patterns cannot change an id.
+    files.sort(key=lambda file: (len(file.name), file.name, file.path))
+    distinct = {file.path.resolve(): file for file in files}
+    return FoundFiles(sorted(distinct.values(), key=lambda file: file.path), sorted(skipped))
+
+
+def _find(pattern: str, kind: Kind) -> FoundFiles:
+    if not pattern:
+        raise InputError(f"An empty path was given as {kind}", "Give a file, a folder or a glob")
+    base, matches = _expand(pattern)
+    found = FoundFiles([], [])
+    for match in matches:
+        for path in _walk(match, set()):
+            if format_of(path) in _formats(kind):
+                _check_file(path)
+                found.files.append(InputFile(path, printable(path.relative_to(base).as_posix())))
+            else:
+                found.skipped.append(path)
+    if not found.files:
+        named = os.path.lexists(pattern) and found.skipped == matches
+        cause = "is not of a type that is read" if named else "holds no file of a type that is read"
+        extensions = ", ".join(name for name, format in EXTENSIONS.items() if format in _formats(kind))
+        raise file_error(pattern, f"{cause} as {kind}", f"Give one of: {extensions}")
+    _check_some_text(pattern, found.files)
+    return found
+
+
+def _formats(kind: Kind) -> set[Format]:
+    return {Format.OBO} if kind == "vocab" else set(Format) - {Format.OBO}
+
+
+def _expand(pattern: str) -> tuple[Path, list[Path]]:
+    """The folder that names are relative to, and what the pattern matches."""
+    path = Path(pattern if os.path.lexists(pattern) else os.path.expanduser(pattern))  # noqa: PTH111
+    if os.path.lexists(path) or not _WILDCARD.search(pattern):
+        return path if stat.S_ISDIR(path.stat().st_mode) else path.parent, [path]
+    base = Path(*takewhile(lambda part: not _WILDCARD.search(part), path.parts))
+    while (deeper := base / path.parts[len(base.parts)]).is_dir():  # a real folder such as "notes [old]"
+        base = deeper
+    # Unlike Path.glob, this leaves hidden files out, as a shell does.
+    names = glob.glob(str(path.relative_to(base)), root_dir=base, recursive=True)  # noqa: PTH207
+    if not names:
+        raise file_error(pattern, "matches no file", "Check the pattern")
+    matches = {base / name for name in names}
+    return base, sorted(match for match in matches if matches.isdisjoint(match.parents))
+
+
+def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    elif (real := path.resolve()) not in visited:  # links can form a loop
+        visited.add(real)
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith((".", "~$")):  # "~$" marks Office's hidden lock files
+                yield from _walk(child, visited)
+
+
+def _check_file(path: Path) -> None:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise file_error(path, "is not a regular file", "Save its content to a file, and give that")
+    path.open("rb").close()
+    if not status.st_size and format_of(path) is not Format.TEXT:
+        raise file_error(path, "is empty", "Fill it or leave it out")
+
+
+def _check_some_text(pattern: str, files: list[InputFile]) -> None:
+    """A bad text file is only a bad row, unless the pattern gives nothing else."""
+    causes = []
+    for file in files:
+        if format_of(file.path) is not Format.TEXT:
+            return
+        try:
+            check_document(read_document(file.path))
+        except RowError as error:
+            causes.append(str(error))
+        else:
+            return
+    raise file_error_from(pattern, "has no text that can be read", causes[0])

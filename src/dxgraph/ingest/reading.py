@@ -1,0 +1,65 @@
+"""Reads a file of any format, and sets aside the rows that cannot be used."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from dxgraph.ingest.columns import Columns
+from dxgraph.ingest.csv_rows import read_csv_rows
+from dxgraph.ingest.formats import Format, format_of
+from dxgraph.ingest.json_rows import read_json_rows
+from dxgraph.ingest.parquet_rows import read_parquet_rows
+from dxgraph.ingest.paths import InputFile
+from dxgraph.ingest.rows import Row, RowError, file_error, file_error_from
+from dxgraph.ingest.text_rows import read_text_row
+from dxgraph.schema.inputs import BadRow
+
+T = TypeVar("T")
+
+
+def read_rows(
+    file: InputFile, columns: Columns, convert: Callable[[Row], T]
+) -> Iterator[tuple[Row, T | BadRow]]:
+    """Each row with what `convert` makes of it. A table without one good row raises at its end."""
+    first_bad = None
+    any_good = False
+    for row in _parse(file, columns):
+        result = _convert(file, row, convert)
+        if isinstance(result, BadRow):
+            first_bad = first_bad or result
+        else:
+            any_good = True
+        yield row, result
+    if any_good or format_of(file.path) is Format.TEXT:
+        return
+    if first_bad:
+        raise file_error_from(
+            file.path, f"has no row that can be read; line {first_bad.line}", first_bad.cause
+        )
+    raise file_error(file.path, "has no rows", "Fill it or leave it out")
+
+
+def _convert(file: InputFile, row: Row, convert: Callable[[Row], T]) -> T | BadRow:
+    if row.fault:
+        return row.set_aside(file.path, row.fault)
+    try:
+        return convert(row)
+    except RowError as error:
+        return row.set_aside(file.path, str(error))
+
+
+def _parse(file: InputFile, columns: Columns) -> Iterator[Row]:
+    try:
+        match format_of(file.path):
+            case Format.JSON:
+                yield from read_json_rows(file.path, columns)
+            case Format.CSV:
+                yield from read_csv_rows(file.path, columns)
+            case Format.PARQUET:
+                yield from read_parquet_rows(file.path, columns)
+            case Format.TEXT:
+                yield read_text_row(file.path, file.name, columns)
+            case _:
+                remedy = "Give JSON Lines, CSV, Parquet, text or Markdown"
+                raise file_error(file.path, "is not of a type that holds rows", remedy)
+    except RowError as error:  # a fault of the header
+        raise file_error_from(file.path, "cannot be read", str(error)) from None

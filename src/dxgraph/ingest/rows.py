@@ -1,0 +1,55 @@
+"""A row as any format gives it, and the limits that all formats share."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.inputs import BadRow
+
+MAX_ROW = 5_000_000
+TOO_LONG = f"the row is longer than {MAX_ROW:,} characters. Split its text into several rows"
+_KEPT_OF_LONG_ROW = 1_000
+
+
+class RowError(Exception):
+    """One row cannot be read. The message gives cause and remedy, and none of the row's content."""
+
+
+@dataclass(slots=True)
+class Row:
+    """`values` goes by the standard column names. A row with a `fault` could not be parsed."""
+
+    line: int
+    raw: str | None  # Parquet has no raw form
+    values: dict[str, object]
+    fault: str = ""
+    typed: bool = True  # false where the format cannot tell a number from a string
+
+    def set_aside(self, path: Path, cause: str) -> BadRow:
+        raw = json.dumps(self.values, ensure_ascii=False, default=str) if self.raw is None else self.raw
+        if cause == TOO_LONG:
+            raw = raw[:_KEPT_OF_LONG_ROW]
+        return BadRow(printable(path), self.line, cause, raw.encode(errors="backslashreplace").decode())
+
+
+def printable(path: str | Path) -> str:
+    """A path as valid Unicode, the same under any system locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def file_error(path: str | Path, cause: str, remedy: str) -> InputError:
+    return InputError(f"{printable(path)} {cause}", remedy)
+
+
+def file_error_from(path: str | Path, lead: str, fault: str) -> InputError:
+    """The error for a row's fault that holds for the whole file."""
+    cause, _, remedy = fault.partition(". ")
+    return file_error(path, f"{lead}: {cause}", remedy)
+
+
+def access_error(path: str | Path, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return file_error(path, "does not exist", "Check the path")
+    return file_error(path, f"cannot be read ({error.strerror})", "Check the path and its permissions")

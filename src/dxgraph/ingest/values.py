@@ -1,0 +1,119 @@
+"""From whatever a cell holds to a string or a list of strings."""
+
+import ast
+import json
+import math
+import re
+import warnings
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from uuid import UUID
+
+from dxgraph.ingest.columns import NO_TEXT_COLUMN
+from dxgraph.ingest.decoding import UNDECODABLE, is_unicode
+from dxgraph.ingest.rows import MAX_ROW, TOO_LONG, Row, RowError
+
+# What databases, R, pandas and spreadsheets write for a missing value.
+_MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None", "\\N"})
+_MAX_LIST = 100_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE = re.compile(r"(\d+)\.0")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
+_SEPARATOR = re.compile(r"[|;\r\n]")
+_LIST_START = re.compile(r"""\[\s*(?:["'\[\]{]|(?:null|None|nan|[\d.]+)\s*(?:,|\]$))""")
+_BETWEEN_QUOTES = re.compile(r"""(?<=['"])\s+(?=['"])""")
+
+
+def text(row: Row) -> str:
+    if "text" not in row.values:
+        raise RowError(NO_TEXT_COLUMN)
+    value = row.values["text"]
+    if isinstance(value, bool | int | float | list | tuple | dict) and value == value:
+        raise RowError("`text` is not a string. Give the text as one string")
+    result = _string(value, "text", row.typed)
+    if len(result) > MAX_ROW:
+        raise RowError(TOO_LONG)
+    if not result or result.isspace():
+        raise RowError("`text` is empty. Fill it or remove the row")
+    return result
+
+
+def label(row: Row, column: str) -> str:
+    """A short value such as a title, with its spaces collapsed."""
+    value = row.values.get(column)
+    return "" if value is None else collapse(_string(value, column, row.typed))
+
+
+def identifier(row: Row, column: str) -> str:
+    """An id, the same whether a file holds it as 7, 7.0 or "7"."""
+    value = row.values.get(column)
+    if value is None:
+        return ""
+    result = _string(value, column, row.typed).replace("\0", " ").strip()
+    inexact = isinstance(value, float) and abs(value) >= 2**53
+    if inexact or (not row.typed and _ROUNDED.fullmatch(result)):
+        raise RowError(f"`{column}` is a number too large to have kept its digits. Export the column as text")
+    if not row.typed and (whole := _WHOLE.fullmatch(result)):
+        return whole[1]
+    return result
+
+
+def names(row: Row, column: str) -> list[str]:
+    """Distinct names, in order. A comma never separates them: "diabetes, type 2" is one."""
+    value = row.values.get(column)
+    if value is None:
+        return []
+    items = value if isinstance(value, list) else _split(_string(value, column, row.typed).strip(), column)
+    if any(isinstance(item, list | tuple | dict) for item in items):
+        raise RowError(f"`{column}` holds lists or objects. Give a flat list of names")
+    found = (collapse(_string(item, column, row.typed)) for item in items)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def collapse(value: str) -> str:
+    return " ".join(value.replace("\0", " ").split())
+
+
+def repair(value: str) -> str:
+    """Replace lone surrogates one for one, which keeps every offset."""
+    return value if is_unicode(value) else _SURROGATE.sub("\ufffd", value)
+
+
+def _string(value: object, column: str, typed: bool) -> str:
+    match value:
+        case str():
+            return repair(value) if typed or value.strip() not in _MISSING else ""
+        case None:
+            return ""
+        case float() | Decimal():
+            if not math.isfinite(value):
+                return ""
+            return str(int(value) if value == int(value) else value)
+        case int() | date() | UUID() if not isinstance(value, bool):
+            return str(value)
+        case bytes():
+            try:
+                return value.decode()
+            except UnicodeDecodeError:
+                raise RowError(UNDECODABLE) from None
+    raise RowError(f"`{column}` is not a string or a number. Give it one such value")
+
+
+def _split(value: str, column: str) -> list[object]:
+    if not _LIST_START.match(value):
+        return list(_SEPARATOR.split(value))
+    if len(value) <= _MAX_LIST:
+        with suppress(ValueError, RecursionError):
+            return list(json.loads(value))
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return _python_list(value)
+    raise RowError(
+        f"`{column}` starts as a list but is not a valid one. Write it as JSON, or join names with |"
+    )
+
+
+def _python_list(value: str) -> list[object]:
+    with warnings.catch_warnings(action="ignore"):  # a warning about an escape would quote the row
+        # NumPy prints an array without commas, which Python would read as one joined string.
+        return list(ast.literal_eval(_BETWEEN_QUOTES.sub(", ", value)))
