@@ -35,15 +35,16 @@ class CellRow:
 class _Splitter:
     """Takes the lines of one row until the row ends."""
 
-    def __init__(self, separator: str) -> None:
+    def __init__(self, separator: str, gap: str = "") -> None:
         self.separator = separator
+        self.gap = gap
         self.cells: list[str] = []
         self.open_cell: list[str] | None = None
         self.broken = False
 
     def feed(self, line: str) -> None:
         body = line.rstrip("\r\n")
-        if self.open_cell is None and '"' not in body:
+        if self.open_cell is None and not self.gap and '"' not in body:
             self.cells = body.split(self.separator)
             return
         position = 0
@@ -62,7 +63,7 @@ class _Splitter:
     def _bare(self, body: str, start: int) -> int:
         end = body.find(self.separator, start)
         end = len(body) if end < 0 else end
-        self.cells.append(body[start:end])
+        self.cells.append(body[start:end].removeprefix(self.gap if start else ""))
         return end
 
     def _quoted(self, line: str, body: str, start: int, parts: list[str]) -> int:
@@ -88,13 +89,15 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 class CellReader:
-    """The rows below a header of `width` columns. A stray quote costs one line, not those after it."""
+    """The rows below a header. A stray quote costs one line, not those after it."""
 
-    def __init__(self, path: Path, lines: Iterator[Line], separator: str, width: int) -> None:
+    def __init__(self, path: Path, lines: Iterator[Line], separator: str, header: list[str]) -> None:
         self._path = path
         self._lines = lines
         self._separator = separator
-        self._width = width
+        self._width = len(header)
+        # A header written as "id, text" shows that the space belongs to the separator.
+        self._gap = " " if all(name[:1] == " " and name[-1] != " " for name in header[1:]) else ""
         self._again: deque[Line] = deque()
 
     def __iter__(self) -> Iterator[CellRow]:
@@ -114,7 +117,7 @@ class CellReader:
         raw = text.rstrip("\r\n")
         if len(raw) > MAX_ROW:
             return CellRow(number, raw, [], TOO_LONG)
-        splitter = _Splitter(self._separator)
+        splitter = _Splitter(self._separator, self._gap)
         splitter.feed(text)
         held, size = [first], len(text)
         while splitter.open_cell is not None and len(splitter.cells) < self._width and size <= MAX_ROW:

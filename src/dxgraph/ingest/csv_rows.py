@@ -1,5 +1,7 @@
 """Rows of CSV and TSV files, with the header and the separator found by the names they give."""
 
+import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,6 +16,8 @@ HEADER_WITHIN = 50
 
 _SEPARATORS = ",\t;|"
 _MAX_HEADER = 100_000
+_MAX_FRAGMENTS = 20
+_LINE_BREAK = "a cell holds a line break outside quotes. Put quotes around the cell"
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ def read_csv_rows(path: Path, columns: Columns) -> Iterator[Row]:
     positions = columns.locate(tuple(header.names))
     below, width = head[header.index + 1 :], len(header.names)
     padded = _is_padded(below, header)
-    for row in CellReader(path, chain(below, lines), header.separator, width):
+    rows = CellReader(path, chain(below, lines), header.separator, header.names)
+    for row in _join_fragments(iter(rows), width, positions["text"] == 0):
         if not row.fault and _is_filler(row.cells, header):
             continue
         try:
@@ -88,7 +93,36 @@ def _is_filler(cells: list[str], header: _Header) -> bool:
     """An empty row, or the header again where files were joined."""
     if not any(cell.strip(" \t\xa0\x1a") for cell in cells):
         return True
-    return [cells[0].lstrip("\ufeff"), *cells[1:]] == header.names
+    pairs = zip(cells, header.names, strict=False)
+    return len(cells) == len(header.names) and all(
+        cell.strip("\ufeff ") == name.strip() for cell, name in pairs
+    )
+
+
+def _join_fragments(rows: Iterator[CellRow], width: int, text_first: bool) -> Iterator[CellRow]:
+    """Short rows pass, as writers drop empty last cells, unless they add up to one row that was cut."""
+    ahead: deque[CellRow] = deque()
+    while row := ahead.popleft() if ahead else next(rows, None):
+        count, taken = len(row.cells), 0
+        while count < width and any(map(str.strip, row.cells)) and taken < _MAX_FRAGMENTS:
+            if taken == len(ahead):
+                ahead.extend(islice(rows, 1))
+            if taken == len(ahead) or ahead[taken].fault or _start(ahead[taken]) == _start(row):
+                break
+            if len(ahead[taken].cells) == width and not text_first:
+                break  # a whole row below a comment or a subtitle
+            count += len(ahead[taken].cells) - 1
+            taken += 1
+        if taken and count == width:
+            raw = "\n".join([row.raw, *(ahead.popleft().raw for _ in range(taken))])
+            row = CellRow(row.line, raw, [], _LINE_BREAK)
+        yield row
+
+
+def _start(row: CellRow) -> tuple[bool, bool]:
+    """Enough of the first cell's look to tell an id from the rest of a sentence."""
+    cell = row.cells[0].strip()
+    return " " in cell, bool(re.search(r"\d", cell))
 
 
 def _check(row: CellRow, width: int, padded: bool) -> None:

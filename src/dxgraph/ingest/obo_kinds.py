@@ -23,6 +23,8 @@ _NOT_CLINICAL = frozenset(
 )
 # Outside these branches, HPO has modes of inheritance and frequencies, and NCIt has drugs and genes.
 _CLINICAL_BRANCH = {"HP": "HP:0000118", "NCIT": "NCIT:C2991"}
+# Mondo's "disease characteristic" holds words such as "acquired", which name no disease.
+_CHARACTERISTIC = "MONDO:0021125"
 _WORDS = {
     "disease": frozenset({"disease", "disorder", "syndrome"}),
     "finding": frozenset({"phenotype", "phenotypic", "symptom", "sign", "finding"}),
@@ -64,6 +66,8 @@ def classify(path: Path, ontology: Ontology) -> dict[str, str]:
             kinds |= dict.fromkeys(ids, _KNOWN[prefix])
         elif prefix not in _NOT_CLINICAL:
             others += group
+    for term_id in {_CHARACTERISTIC} | hierarchy.below([_CHARACTERISTIC]):
+        kinds.pop(term_id, None)
     return kinds | _classify_others(path, ontology, others, hierarchy)
 
 
@@ -81,9 +85,9 @@ def _classify_others(
         ancestors = [top for top in tops if tops[top] == kind]
         inherited |= dict.fromkeys([*ancestors, *hierarchy.below(ancestors)], kind)
     default = _kind_in(ontology.header.get("default-namespace", "")) or _kind_in(name)
-    named = {root.id: _kind_in(root.name) for root in roots}
-    if not default and len(said := set(named.values()) - {None}) == 1:
-        default = said.pop()
+    said = list(filter(None, (_kind_in(root.name) for root in roots)))
+    if not default and len(set(said)) == 1 and len(said) > len(roots) / 2:
+        default = said[0]
     kinds = {}
     for term in terms:
         if found := _kind_in(term.namespace) or inherited.get(term.id):

@@ -4,6 +4,7 @@ import ast
 import json
 import math
 import re
+import unicodedata
 import warnings
 from contextlib import suppress
 from datetime import date
@@ -21,15 +22,17 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE = re.compile(r"(\d+)\.0")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _SEPARATOR = re.compile(r"[|;\r\n]")
-_LIST_START = re.compile(r"""\[\s*(?:["'\[\]{]|(?:null|None|nan|[\d.]+)\s*(?:,|\]$))""")
-_BETWEEN_QUOTES = re.compile(r"""(?<=['"])\s+(?=['"])""")
+_LIST_START = re.compile(r"""\[\s*+(?:["'\[\]{]|[^\[\]]*+\]$)""")
+_ITEM = re.compile(r"""('(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?)\s*,?""")
 
 
 def text(row: Row) -> str:
     if "text" not in row.values:
         raise RowError(NO_TEXT_COLUMN)
     value = row.values["text"]
-    if isinstance(value, bool | int | float | list | tuple | dict) and value == value:
+    if isinstance(value, float) and math.isnan(value):  # pandas writes a missing text so
+        value = None
+    if not isinstance(value, str | bytes | None):
         raise RowError("`text` is not a string. Give the text as one string")
     result = _string(value, "text", row.typed)
     if len(result) > MAX_ROW:
@@ -72,7 +75,7 @@ def names(row: Row, column: str) -> list[str]:
 
 
 def collapse(value: str) -> str:
-    return " ".join(value.replace("\0", " ").split())
+    return unicodedata.normalize("NFC", " ".join(value.replace("\0", " ").split()))
 
 
 def repair(value: str) -> str:
@@ -116,4 +119,4 @@ def _split(value: str, column: str) -> list[object]:
 def _python_list(value: str) -> list[object]:
     with warnings.catch_warnings(action="ignore"):  # a warning about an escape would quote the row
         # NumPy prints an array without commas, which Python would read as one joined string.
-        return list(ast.literal_eval(_BETWEEN_QUOTES.sub(", ", value)))
+        return list(ast.literal_eval(_ITEM.sub(r"\1,", value)))
