@@ -1,0 +1,60 @@
+"""Add inputs to a workspace and bring its graph up to date.
+
+example:
+  dxgraph build --kb kb --corpus texts/ --records notes.csv --vocab doid.obo
+"""
+
+import argparse
+import sys
+from contextlib import closing
+from dataclasses import asdict
+
+import dxgraph
+from dxgraph.cli import display, options
+from dxgraph.cli.progress import ProgressDisplay
+from dxgraph.schema.jsonl import json_line
+
+_LISTED = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_kb(parser)
+    options.add_input(parser, "--corpus", "reference texts")
+    options.add_input(parser, "--records", "patient records")
+    options.add_input(parser, "--vocab", "OBO vocabularies besides HPO")
+    parser.add_argument("--source", metavar="NAME", help="the publisher of rows that name none")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: every core)")
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with closing(ProgressDisplay()) as progress:
+        report = dxgraph.build(
+            arguments.kb,
+            corpus=arguments.corpus,
+            records=arguments.records,
+            vocab=arguments.vocab,
+            source=arguments.source,
+            workers=arguments.workers,
+            progress=progress,
+        )
+    for note in _notes(report):
+        print(display.one_line(note), file=sys.stderr)
+    if arguments.json:
+        print(json_line({**asdict(report.status), "changed": report.changed}))
+    else:
+        print(display.funnel(report.status))
+
+
+def _notes(report: dxgraph.BuildReport) -> list[str]:
+    notes = [f"Set aside {row.file}, line {row.line}: {row.cause}" for row in report.set_aside[:_LISTED]]
+    if len(report.set_aside) > _LISTED:
+        notes.append(f"... and {len(report.set_aside) - _LISTED:,} more: see `dxgraph status --set-aside`")
+    notes += [f"Skipped {path}: not a type of file that is read" for path in report.skipped[:_LISTED]]
+    if len(report.skipped) > _LISTED:
+        notes.append(f"... and {len(report.skipped) - _LISTED:,} more files of such types")
+    if not report.status.passages:
+        notes.append("The workspace has no corpus, so nothing can be explained. Add one with --corpus.")
+    if not report.changed:
+        notes.append("Nothing changed.")
+    return notes

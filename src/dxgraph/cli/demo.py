@@ -1,0 +1,47 @@
+"""Build a small graph from bundled texts, and show a unit, a rejection and a query.
+
+example:
+  dxgraph demo --kb demo-kb
+"""
+
+import argparse
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import dxgraph
+from dxgraph.cli import display
+from dxgraph.cli.progress import ProgressDisplay
+
+_DATA = Path(__file__).parent / "demo_data"
+_QUERY = """\
+MATCH (f:Finding {name: 'fever'})-[e:CAUSED_BY]->(d:Disease)
+RETURN d.name AS disease, e.grade AS grade, e.confidence AS confidence
+ORDER BY confidence DESC, disease"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--kb", metavar="DIR", help="keep the workspace in this folder (default: a temporary one)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory(prefix="dxgraph-demo-") as scratch:
+        folder = arguments.kb or scratch
+        with closing(ProgressDisplay()) as progress:
+            records = sorted(_DATA.glob("records_*"))
+            report = dxgraph.build(folder, corpus=_DATA / "corpus.jsonl", records=records, progress=progress)
+        with dxgraph.KnowledgeBase(folder) as kb:
+            _show("A graph from model-written sample texts", display.funnel(report.status))
+            _show("A validated unit", display.verdict(kb.why("shortness of breath", "pneumonia")))
+            _show("A rejection", display.verdict(kb.why("dizziness", "hypertension")))
+            _show("A query", f"{_QUERY}\n\n{display.table(kb.cypher(_QUERY))}")
+    if arguments.kb:
+        print(f"\nNext: dxgraph why fatigue hypothyroidism --kb {arguments.kb}")
+    else:
+        print("\nTo keep the workspace and explore it: dxgraph demo --kb demo-kb")
+
+
+def _show(heading: str, body: str) -> None:
+    print(f"\n== {heading} ==\n\n{body}")

@@ -1,0 +1,84 @@
+"""Results as people read them in a terminal."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Mapping, Sequence
+
+from dxgraph.schema.jsonl import json_line
+from dxgraph.schema.results import Evidence, Status, Unit, Verdict
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
+_RELATIONS = {"symptom": "is a symptom of", "cause": "is a cause of", "risk_factor": "is a risk factor for"}
+
+
+def one_line(value: object) -> str:
+    """Text from a file must not move the cursor or colour the terminal."""
+    return _CONTROL.sub(" ", str(value)).strip()
+
+
+def _wrapped(text: str, indent: str) -> str:
+    width = min(shutil.get_terminal_size().columns, 100)
+    return textwrap.fill(one_line(text), width, initial_indent=indent, subsequent_indent=indent)
+
+
+def funnel(status: Status) -> str:
+    rows = [
+        (status.passages, f"passages in {status.articles:,} articles"),
+        (status.records, "records"),
+        (status.set_aside, "rows set aside"),
+        (status.candidates, "candidates"),
+        *((count, f"  rejected: {reason}") for reason, count in status.rejected_by_reason.items()),
+        (status.explained, "explained"),
+        *((count, f"  unconfirmed: {reason}") for reason, count in status.unconfirmed_by_reason.items()),
+        (status.units, f"validated units, on {status.diseases:,} diseases and {status.findings:,} findings"),
+        (status.units_with_records, "  shown by a record"),
+    ]
+    return "\n".join(f"{count:>10,}  {label}" for count, label in rows)
+
+
+def _evidence(evidence: Sequence[Evidence]) -> list[str]:
+    lines = []
+    for one in evidence:
+        lines.append(
+            one_line(f"{one.role}: {one.source}, {one.title} ({one.ref}, {one.start}-{one.end})").join(
+                ("  ", "")
+            )
+        )
+        lines.append(_wrapped(f'"{one.quote}"', "    "))
+    return lines
+
+
+def _unit(unit: Unit) -> list[str]:
+    grade = f"grade {unit.grade}" if unit.grade else "no grade"
+    return [
+        one_line(f"{unit.finding.name} {_RELATIONS[unit.relation]} {unit.disease.name}"),
+        f"  {unit.status}, {grade}, confidence {unit.confidence:.2f}, records: {unit.records:,}",
+        _wrapped(unit.explanation, "  "),
+        *_evidence(unit.evidence),
+    ]
+
+
+def verdict(result: Verdict) -> str:
+    pair = f"{result.finding.name} / {result.disease.name}: " if result.finding and result.disease else ""
+    lines = [_wrapped(f"{pair}{result.status}. {result.reason}.", "")]
+    for unit in result.units:
+        lines += ["", *_unit(unit)]
+    return "\n".join([*lines, *_evidence(result.evidence)])
+
+
+def table(rows: Sequence[Mapping[str, object]]) -> str:
+    if not rows:
+        return "(no rows)"
+    cells = [
+        [one_line(name) for name in rows[0]],
+        *([one_line(value) for value in row.values()] for row in rows),
+    ]
+    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:
+    for line in map(json_line, rows) if as_json else [table(rows)]:
+        print(line)

@@ -1,0 +1,46 @@
+"""List the findings and diseases in each row of a file, with their context.
+
+example:
+  dxgraph extract notes.jsonl --vocab doid.obo --json
+"""
+
+import argparse
+import sys
+from dataclasses import asdict
+
+import dxgraph
+from dxgraph.cli import display, options
+from dxgraph.schema.jsonl import json_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="rows with a text column, or a text file")
+    parser.add_argument(
+        "--vocab", action="append", default=[], metavar="PATH", help="OBO vocabularies; repeatable"
+    )
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    for row in dxgraph.Extractor(arguments.vocab).rows(arguments.file):
+        if row.error:
+            print(display.one_line(f"Not read: {row.error}"), file=sys.stderr)
+        if arguments.json:
+            print(json_line({key: value for key, value in asdict(row).items() if value is not None}))
+        else:
+            print(
+                display.one_line(row.id),
+                display.table([_shown(mention) for mention in row.mentions]),
+                "",
+                sep="\n",
+            )
+
+
+def _shown(mention: dxgraph.Mention) -> dict[str, object]:
+    return {
+        "span": f"{mention.start}-{mention.end}",
+        "text": mention.text,
+        "concept": f"{mention.concept.name} ({mention.concept.id})",
+        "kind": mention.kind,
+        "context": f"{mention.assertion}, {mention.subject}" + ", historical" * mention.historical,
+    }

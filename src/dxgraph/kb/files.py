@@ -1,0 +1,59 @@
+"""Writes files so that a reader, or a build that resumes, sees each whole or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Yields a path to make a file or folder at, which takes the place of `path` once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        yield draft
+        if draft.is_file():
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        remove(draft)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    """Each value of a `bucket` column gets its own row group, so that one can be read alone."""
+    with atomically(path) as draft, pq.ParquetWriter(draft, table.schema, compression="zstd") as writer:
+        if "bucket" in table.schema.names:
+            for bucket in sorted(pc.unique(table["bucket"]).to_pylist()):
+                writer.write_table(table.filter(pc.equal(table["bucket"], bucket)))
+        else:
+            writer.write_table(table)
+
+
+def read_table(path: Path, columns: list[str] | None = None, bucket: int | None = None) -> pa.Table:
+    with pq.ParquetFile(path) as file:
+        if bucket is None:
+            return file.read(columns)
+        groups = range(file.num_row_groups)
+        wanted = [
+            group for group in groups if file.metadata.row_group(group).column(0).statistics.min == bucket
+        ]
+        return file.read_row_groups(wanted, columns)
+
+
+def count_rows(path: Path) -> int:
+    return int(pq.read_metadata(path).num_rows)

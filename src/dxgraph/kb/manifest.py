@@ -1,0 +1,50 @@
+"""The manifest: which files make up one generation of a workspace."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dxgraph.schema.errors import WorkspaceError
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`tables` maps a table to its shards, and each shard's name to a path inside the workspace.
+
+    `rules` is a hash of the code and word lists that made it, and `last_inputs` of the files last given.
+    """
+
+    workspace: str
+    generation: int
+    rules: str = ""
+    last_inputs: str = ""
+    tables: dict[str, dict[str, str]] = field(default_factory=dict)
+    counts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def files(self) -> set[str]:
+        return {path for shards in self.tables.values() for path in shards.values()}
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+
+
+def read_manifest(path: Path) -> Manifest:
+    damaged = WorkspaceError(f"{path} is damaged", "Restore it from a backup, or build into a new folder")
+    try:
+        fields = json.loads(path.read_text("utf-8"))
+        version = fields.pop("format")
+        if version > FORMAT_VERSION:
+            raise WorkspaceError(
+                f"{path} has format {version}, and this dxgraph reads up to {FORMAT_VERSION}",
+                "Upgrade dxgraph",
+            )
+        manifest = Manifest(**fields)
+        if any(Path(file).is_absolute() or ".." in Path(file).parts for file in manifest.files):
+            raise damaged
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise damaged from None
+    return manifest

@@ -1,0 +1,195 @@
+"""Reads one side of a verb: its list of items, and whom or what they belong to."""
+
+from dataclasses import dataclass, field
+
+from dxgraph.language.atoms import HEADERS, Atom
+from dxgraph.language.matching import Span
+from dxgraph.language.wordlists import phrases
+
+_SEPARATORS = frozenset({"comma", "semicolon", "and"})
+_REFERENCES = frozenset({"self", "pronoun", "patient", "exam"})
+_CONDITION_OPENERS = frozenset({"in", "with", "among", "during", "for"})
+_TRAILING = phrases("words", "trailing")
+_QUANTITIES = phrases("words", "quantity")
+
+
+@dataclass(slots=True)
+class Item:
+    """A mention at the head of a list item. `history` marks "a history of ..."."""
+
+    span: Span
+    denied: bool = False
+    history: bool = False
+    example: bool = False
+
+
+@dataclass(slots=True)
+class Argument:
+    """In "common symptoms of gout in people with diabetes, such as pain", the header is "symptom",
+    gout is an owner, diabetes a condition and pain an item.
+
+    `head` is what the argument starts with: a mention, header, word, or a reference such as "patient".
+    """
+
+    head: str = ""
+    head_atom: Atom | None = None
+    header: str = ""
+    header_atom: Atom | None = None
+    items: list[Item] = field(default_factory=list)
+    owners: list[Span] = field(default_factory=list)
+    conditions: list[Span] = field(default_factory=list)
+    groups: list[Atom] = field(default_factory=list)
+    self_atom: Atom | None = None
+    foreign_owner: bool = False
+    denied: bool = False
+
+
+def read_argument(atoms: list[Atom]) -> Argument:
+    reader = _ArgumentReader()
+    for index, atom in enumerate(atoms):
+        reader.take(atom, atoms[index + 1] if index + 1 < len(atoms) else None)
+    return reader.argument
+
+
+class _ArgumentReader:
+    """`role` says what the next mention would be: an item, owner or condition, or nothing ("skip")."""
+
+    def __init__(self) -> None:
+        self.argument = Argument()
+        self._role = "item"
+        self._previous: Atom | None = None
+        self._role_filled = False
+        self._denied = self._history = self._example = False
+
+    def take(self, atom: Atom, following: Atom | None) -> None:
+        kind = atom.kind
+        if kind == "mention":
+            self._mention(atom, following)
+        elif kind in _SEPARATORS:
+            self._separate(atom, following)
+        elif kind in HEADERS:
+            self._header(atom)
+        elif kind in _REFERENCES:
+            self._reference(atom)
+        elif kind == "preposition":
+            self._preposition(atom)
+        elif kind == "word":
+            self._set_head(atom, "word")
+            if self._role == "owner" and (
+                following is None or following.kind not in ("word", "mention", "patient")
+            ):
+                self.argument.foreign_owner = not self.argument.owners and not self.argument.self_atom
+        elif kind in ("example", "colon"):
+            if self._role != "aside" and (self._role != "condition" or self._role_filled):
+                self._switch("item")
+                self._example = True
+        elif kind == "negation":
+            if self._role == "item":
+                self._denied = True
+                self.argument.denied |= not self.argument.head
+            else:
+                self._switch("skip")
+        elif kind == "history":
+            self._history = True
+        elif kind in ("with", "if"):
+            self._switch("condition")
+        elif kind == "with or without":
+            self._switch("item")
+        elif kind != "auxiliary":
+            self._switch("aside")
+        if atom.asides and (self._role == "item" or (self._role == "skip" and not self._role_filled)):
+            if (
+                kind != "mention"
+                or atom.span is None
+                or not self.argument.owners
+                or atom.span is not self.argument.owners[-1]
+            ):
+                self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
+        self._previous = atom
+
+    def _switch(self, role: str) -> None:
+        self._role, self._role_filled = role, False
+
+    def _set_head(self, atom: Atom, head: str) -> None:
+        argument = self.argument
+        modified = argument.head == "word" and self._previous is not None and self._previous.kind == "word"
+        if self._role == "item" and (not argument.head or (modified and not argument.items)):
+            argument.head, argument.head_atom = head, atom
+
+    def _mention(self, atom: Atom, following: Atom | None) -> None:
+        span, argument = atom.span, self.argument
+        assert span is not None
+        if following is not None and following.first - atom.stop <= 1 and not atom.asides:
+            if following.kind in HEADERS and following.first == atom.stop:
+                if span.concept.kind == "disease":
+                    argument.owners.append(span)
+                    return
+            elif following.kind == "patient" and following.first == atom.stop:
+                argument.conditions.append(span)
+                return
+            elif following.kind in ("word", "mention") and following.first == atom.stop:
+                if following.text.removesuffix("s") not in _TRAILING:
+                    self._set_head(atom, "word")
+                    return
+        self._role_filled = True
+        if self._role == "item":
+            self._set_head(atom, "mention")
+            argument.items.append(Item(span, self._denied, self._history, self._example))
+        elif self._role == "owner":
+            argument.owners.append(span)
+        elif self._role == "condition":
+            argument.conditions.append(span)
+
+    def _separate(self, atom: Atom, following: Atom | None) -> None:
+        continues = (
+            atom.kind == "and" and self._role != "item" and (self._role_filled or self._role == "aside")
+        )
+        if continues and self._previous is not None and self._previous.kind != "comma":
+            return
+        if atom.kind == "semicolon" or (
+            atom.text == "and" and self.argument.head and not self.argument.denied
+        ):
+            self._denied = False
+        self._switch("item")
+
+    def _header(self, atom: Atom) -> None:
+        argument = self.argument
+        if self._role == "item":
+            self._set_head(atom, "header")
+            if not argument.header or not (argument.items or argument.owners):
+                argument.header, argument.header_atom = HEADERS[atom.kind], atom
+            if atom.kind.endswith(" of"):
+                self._switch("owner")
+
+    def _reference(self, atom: Atom) -> None:
+        argument = self.argument
+        if atom.kind in ("self", "pronoun") and self._role not in ("skip", "aside"):
+            argument.self_atom = argument.self_atom or atom
+        if atom.kind == "patient" and self._role in ("item", "condition"):
+            argument.groups.append(atom)
+        self._set_head(atom, atom.kind)
+
+    def _preposition(self, atom: Atom) -> None:
+        previous, text = self._previous, atom.text
+        after = previous.kind if previous else "comma"
+        if self._role == "aside":
+            return
+        if after in HEADERS and text in ("of", "for", "in", "from", "with") and self._role == "item":
+            self._switch("owner")
+        elif text == "of" and (after in _SEPARATORS or (previous and previous.text in _QUANTITIES)):
+            if self.argument.head == "word" and not self.argument.items:  # "the majority of patients"
+                self.argument.head = ""
+        elif after == "patient" and text in ("with", "of"):
+            self._switch("owner" if self._role == "owner" else "condition")
+        elif (
+            text == "with" and self._role == "item" and (after in ("mention", "word") or self.argument.items)
+        ):
+            pass  # "fever with chills"
+        elif (text in _CONDITION_OPENERS and (text == "in" or after in _SEPARATORS or after == "exam")) or (text == "of" and (after == "exam" or self._role == "condition")):
+            self._switch("condition")
+        elif text == "of" and self._role == "owner" and not self._role_filled:
+            self.argument.foreign_owner = False  # "symptoms of the late stage of syphilis"
+        elif text == "to" and after == "mention" and self._example and self._role == "item":
+            pass  # "ranging from cough to apnea"
+        else:
+            self._switch("skip")

@@ -1,0 +1,175 @@
+"""Reduces a reference sentence to the symbols that its grammar works on."""
+
+from dataclasses import dataclass, field
+
+from dxgraph.language.cues import Cue, cue_matcher
+from dxgraph.language.matching import Span
+from dxgraph.language.wordlists import phrases
+from dxgraph.language.words import Word
+
+# Cues that colour a whole sentence, even from inside a mention.
+FLAGS = frozenset({"treatment", "differential", "doubt", "protective", "search"})
+HEADERS = {
+    "symptom noun": "symptom",
+    "complication noun": "complication",
+    "cause noun": "cause",
+    "cause noun of": "cause",
+    "risk noun": "risk",
+    "risk noun of": "risk",
+}
+_AUXILIARIES = phrases("words", "auxiliary")
+_PREPOSITIONS = phrases("words", "preposition")
+_DETERMINERS = phrases("words", "determiner")
+_NOUN_OR_VERB = {
+    "cause": "cause noun",
+    "causes": "cause noun",
+    "trigger": "risk noun",
+    "triggers": "risk noun",
+}
+
+
+@dataclass(slots=True)
+class Atom:
+    """A mention, a cue, or one of: word, verb, participle, preposition, auxiliary, comma, semicolon, colon."""
+
+    kind: str
+    first: int
+    stop: int
+    text: str = ""
+    span: Span | None = None
+    asides: list[Span] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Reduced:
+    atoms: list[Atom]
+    flags: set[str]
+
+
+def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span]) -> Reduced:
+    cues = cue_matcher("reference_cues").find(words, first, stop)
+    flags = {cue.kind for cue in cues if cue.kind in FLAGS}
+    cue_at = {cue.first: cue for cue in cues}
+    span_at = {span.first: span for span in spans if not _yields_to_cue(span, cues)}
+    atoms: list[Atom] = []
+    index = first
+    while index < stop:
+        word, span, cue = words[index], span_at.get(index), cue_at.get(index)
+        if word.text == "(":
+            index = _read_aside(words, index, stop, span_at, cue_at, atoms)
+        elif span:
+            atoms.append(Atom("mention", index, span.stop, span=span))
+            index = span.stop
+        elif cue:
+            if kind := _cue_kind(words, cue, stop, atoms):
+                atoms.append(Atom(kind, index, cue.stop, word.lower))
+            index = cue.stop
+        else:
+            if kind := _word_kind(word):
+                atoms.append(Atom(kind, index, index + 1, word.lower))
+            index += 1
+    if any(words[at].drug for at in range(first, stop)):
+        flags.add("treatment")
+    return Reduced(atoms, flags)
+
+
+def _yields_to_cue(span: Span, cues: list[Cue]) -> bool:
+    """ "Neurologic signs" opens a list, and "confused with" is no finding."""
+    for cue in cues:
+        if cue.first < span.stop and span.first < cue.stop:
+            covers = (
+                cue.first <= span.first
+                and cue.stop >= span.stop
+                and cue.stop - cue.first > span.stop - span.first
+            )
+            if covers or (span.concept.vague and (cue.kind in HEADERS or cue.kind == "self")):
+                return True
+    return False
+
+
+def _word_kind(word: Word) -> str:
+    if word.punctuation:
+        return {",": "comma", ";": "semicolon", ":": "colon", "/": "and", "–": "dash", "—": "dash"}.get(
+            word.text, ""
+        )
+    if word.lower in _PREPOSITIONS:
+        return "preposition"
+    if word.lower in _AUXILIARIES:
+        return "" if word.lower in ("being", "having") else "auxiliary"
+    if word.verb:
+        if word.degree or word.lower in ("feeling", "getting", "taking", "using"):
+            return ""
+        return "participle" if word.lower.endswith(("ing", "ed", "en", "wn")) else "verb"
+    return "word" if word.content and not (word.degree or word.number) else ""
+
+
+def _cue_kind(words: list[Word], cue: Cue, stop: int, before: list[Atom]) -> str:
+    word = words[cue.first]
+    following = words[cue.stop] if cue.stop < stop else None
+    if cue.kind == "none":
+        return ""
+    if cue.kind in FLAGS:
+        return "verb" if word.verb or word.function else "word"
+    if cue.stop - cue.first > 1:
+        return cue.kind
+    if word.lower in _NOUN_OR_VERB and _is_noun(words, cue, following, before):
+        return _NOUN_OR_VERB[word.lower]
+    if cue.kind == "pronoun" and word.lower == "this" and following and following.content:
+        return "word"
+    if cue.kind == "has" and word.lower in ("have", "has") and _starts_perfect(words, cue.stop, stop):
+        return "auxiliary"
+    if (
+        cue.kind == "has"
+        and word.lower.startswith("develop")
+        and not (following and not following.punctuation)
+    ):
+        return "occurs"
+    return cue.kind
+
+
+def _is_noun(words: list[Word], cue: Cue, following: Word | None, before: list[Atom]) -> bool:
+    previous = words[cue.first - 1]
+    if (
+        not before
+        or following is None
+        or following.lower in ("of", "include", "includes", "is", "are", ":", "for")
+    ):
+        return not before or before[-1].kind != "auxiliary"
+    return previous.degree or previous.lower in _DETERMINERS or previous.lower in ("other", "leading")
+
+
+def _starts_perfect(words: list[Word], index: int, stop: int) -> bool:
+    while index < stop and (words[index].adverb or words[index].lower == "not"):
+        index += 1
+    return index < stop and (words[index].lower == "been" or (words[index].verb and not words[index].degree))
+
+
+def _read_aside(
+    words: list[Word],
+    opening: int,
+    stop: int,
+    spans: dict[int, Span],
+    cues: dict[int, Cue],
+    atoms: list[Atom],
+) -> int:
+    """Attaches the terms in "a small head (microcephaly)" to what they follow. Returns where it ends."""
+    index, depth, plain = opening + 1, 1, True
+    found: list[Span] = []
+    while index < stop and depth:
+        word, span, cue = words[index], spans.get(index), cues.get(index)
+        if span:
+            if plain and not (span.stop < stop and words[span.stop].content):
+                found.append(span)
+            index = span.stop
+            continue
+        depth += (word.text == "(") - (word.text == ")")
+        if cue:
+            plain = plain and cue.kind in ("example", "and", "none", "self")
+        elif word.lower in _PREPOSITIONS or word.verb:
+            plain = False
+        index = cue.stop if cue else index + 1
+    if found:
+        if not atoms:
+            atoms.append(Atom("word", opening, index))
+        atoms[-1].asides += found
+    return index

@@ -1,0 +1,239 @@
+"""Cuts a reduced sentence into clauses: a subject, a linking verb and an object."""
+
+from dataclasses import dataclass
+
+from dxgraph.language.arguments import Argument, read_argument
+from dxgraph.language.atoms import HEADERS, Atom
+
+# Links that say something of their own even inside a relative clause.
+_RELATING = frozenset(
+    {
+        "causes",
+        "caused by",
+        "triggers",
+        "triggered by",
+        "shows",
+        "complicated by",
+        "raises risk",
+        "associated",
+    }
+    | {"more common in", "points to"}
+)
+_PLAIN = frozenset({"is", "include", "has", "occurs", "sign of", "absent", "rare", "verb"})
+_SEPARATORS = frozenset({"comma", "semicolon", "and"})
+_VERB_PREFIX = frozenset({"auxiliary", "negation", "is"})
+_COMPLETE_A_COPULA = _RELATING | {"sign of", "participle"}
+_NON_FINITE_ENDINGS = ("ing", "ed")
+_NON_FINITE = frozenset(
+    {"due", "secondary", "as", "because", "in", "with", "seen", "found", "consistent", "suggestive"}
+)
+
+
+@dataclass(slots=True)
+class Clause:
+    """`parent` is the clause whose object or subject this one describes. `shared` marks a borrowed subject."""
+
+    subject: Argument
+    link: str
+    object: Argument
+    link_atom: Atom | None
+    object_atoms: list[Atom]
+    denied: bool = False
+    conditional: bool = False
+    parent: "Clause | None" = None
+    shared: bool = False
+    after_turn: bool = False
+
+
+@dataclass(slots=True)
+class _Link:
+    atom: Atom
+    first: int
+    stop: int
+    denied: bool
+    subordinate: bool
+
+
+def split_clauses(atoms: list[Atom]) -> list[Clause]:
+    """A sentence without a verb gives one clause with no link, whose subject is all of it."""
+    clauses: list[Clause] = []
+    for part, conditional in _parts(atoms):
+        found = _clauses_of(part, clauses[-1] if clauses else None)
+        for clause in found:
+            clause.conditional = conditional
+            clause.after_turn = bool(clauses)
+        clauses += found
+    return clauses
+
+
+def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], bool]]:
+    """Stretches between "whereas", "but" and the like, without what is only there for contrast."""
+    parts: list[tuple[list[Atom], bool]] = []
+    current: list[Atom] = []
+    index, leading = 0, ""
+    while index < len(atoms):
+        atom = atoms[index]
+        if atom.kind == "contrast":
+            index = _contrast_end(atoms, index)
+            continue
+        opens = atom.kind in ("turn", "if") and not (current and _continues_item(atoms, index))
+        closes = leading and atom.kind == "comma" and any(_is_link(one) for one in current)
+        if opens or (closes and not _list_goes_on(atoms, index)):
+            if current:
+                parts.append((current, leading == "if"))
+            leading = atom.kind if opens and (atom.kind == "if" or not current) else ""
+            current = []
+        else:
+            current.append(Atom("aside", atom.first, atom.stop) if atom.kind == "turn" else atom)
+        index += 1
+    return [*parts, (current, leading == "if")] if current else parts
+
+
+def _is_link(atom: Atom) -> bool:
+    return atom.kind in _RELATING or atom.kind in _PLAIN
+
+
+def _continues_item(atoms: list[Atom], index: int) -> bool:
+    """True of "when" in "pain when walking, fever" and of "if" in "more likely if you smoke"."""
+    if atoms[index].kind == "if" and any(
+        atom.kind in ("raises risk", "more common in") for atom in atoms[:index]
+    ):
+        return True
+    following = atoms[index + 1].kind if index + 1 < len(atoms) else ""
+    return (
+        atoms[index].text in ("when", "while")
+        and following in ("word", "participle")
+        and atoms[index - 1].kind != "comma"
+    )
+
+
+def _list_goes_on(atoms: list[Atom], comma: int) -> bool:
+    """Whether the comma is inside a list, not the end of a leading clause."""
+    for atom in atoms[comma + 1 :]:
+        if atom.kind in _SEPARATORS:
+            return True
+        if _is_link(atom) or atom.kind == "auxiliary":
+            return False
+    return True
+
+
+def _contrast_end(atoms: list[Atom], index: int) -> int:
+    """Skips "unlike X, which causes Y," up to the main clause."""
+    trailing = any(_is_link(atom) for atom in atoms[:index])
+    for at in range(index + 1, len(atoms)):
+        if atoms[at].kind in ("semicolon", "turn"):
+            return at
+        if atoms[at].kind == "comma" and not trailing:
+            relative = at + 1 < len(atoms) and atoms[at + 1].kind == "relative"
+            if not relative and not _list_goes_on(atoms, at):
+                return at + 1
+    return len(atoms)
+
+
+def _links(atoms: list[Atom]) -> list[_Link]:
+    links: list[_Link] = []
+    for index, atom in enumerate(atoms):
+        colon_after_header = (
+            atom.kind == "colon" and not links and any(one.kind in HEADERS for one in atoms[:index])
+        )
+        if not (
+            _is_link(atom)
+            or colon_after_header
+            or (atom.kind == "participle" and index and atoms[index - 1].kind == "is")
+        ):
+            continue
+        following = next((one for one in atoms[index + 1 :] if one.kind != "negation"), None)
+        if (
+            atom.kind == "is"
+            and following
+            and (following.kind in _COMPLETE_A_COPULA or following.kind == "is")
+        ):
+            continue
+        floor = links[-1].stop if links else 0
+        first = index
+        while first > floor and atoms[first - 1].kind in _VERB_PREFIX:
+            first -= 1
+        before = atoms[first - 1] if first > floor else None
+        if before is not None and before.kind == "preposition" and before.text == "to":
+            continue
+        relative = before is not None and before.kind in ("relative", "with")
+        non_finite = first == index and (atom.text.endswith(_NON_FINITE_ENDINGS) or atom.text in _NON_FINITE)
+        subordinate = relative or (non_finite and atom.text != "included")
+        after_header = any(one.kind in HEADERS for one in atoms[max(floor, first - 3) : first])
+        if (
+            subordinate
+            and before is not None
+            and before.kind in HEADERS
+            and atom.kind in ("associated", "sign of", "caused by", "points to")
+        ):
+            atoms[index] = Atom("preposition", atom.first, atom.stop, "of")  # "symptoms associated with gout"
+            continue
+        introduces_list = atom.kind == "include" or (atom.kind == "is" and after_header)
+        if subordinate and atom.kind not in _RELATING and not introduces_list:
+            continue
+        if (
+            not subordinate
+            and _in_relative_clause(atoms, floor, first)
+            and links
+            and atom.kind not in _RELATING
+        ):
+            continue
+        denied = any(one.kind == "negation" for one in atoms[first:index])
+        links.append(_Link(atom, first - relative, index + 1, denied, subordinate))
+    return links
+
+
+def _in_relative_clause(atoms: list[Atom], floor: int, verb: int) -> bool:
+    """True of "is" in "a disorder in which the skin is dry"."""
+    for atom in reversed(atoms[floor:verb]):
+        if atom.kind in _SEPARATORS:
+            return False
+        if atom.kind in ("relative", "if", "aside"):
+            return True
+    return False
+
+
+def _clauses_of(atoms: list[Atom], earlier: Clause | None) -> list[Clause]:
+    links = _links(atoms)
+    if not links:
+        return [Clause(read_argument(atoms), "", Argument(), None, atoms)]
+    clauses: list[Clause] = []
+    subject_atoms = atoms[: links[0].first]
+    main = earlier
+    for number, link in enumerate(links):
+        following = links[number + 1] if number + 1 < len(links) else None
+        stretch = atoms[link.stop : following.first if following else len(atoms)]
+        own, next_subject = (stretch, []) if following is None else _divide(stretch, following, link)
+        kind = "is" if link.atom.kind == "colon" else link.atom.kind
+        clause = Clause(read_argument(subject_atoms), kind, read_argument(own), link.atom, own, link.denied)
+        if link.subordinate and clauses:
+            clause.parent = clauses[-1]
+        elif not subject_atoms and main is not None:
+            clause.subject, clause.shared = main.subject, True
+        if clause.parent is None:
+            main = clause
+        clauses.append(clause)
+        subject_atoms = next_subject
+    return clauses
+
+
+def _divide(stretch: list[Atom], following: _Link, link: _Link) -> tuple[list[Atom], list[Atom]]:
+    """Shares the words between two verbs out as the first's object and the second's subject."""
+    cuts = [at for at, atom in enumerate(stretch) if atom.kind in _SEPARATORS]
+    if following.subordinate:
+        end = len(stretch) - (bool(cuts) and cuts[-1] == len(stretch) - 1)
+        start = max((at + 1 for at in cuts if at < end), default=0)
+        return stretch, stretch[start:end]
+    if cuts and cuts[-1] == len(stretch) - 1:
+        return stretch, []
+    reported = [at for at, atom in enumerate(stretch) if atom.kind == "relative"]
+    if reported and not (cuts and cuts[-1] > reported[-1]):
+        return stretch[: reported[-1]], stretch[reported[-1] + 1 :]
+    if link.subordinate and not any(stretch[at].kind != "and" for at in cuts):
+        return stretch, []
+    if not cuts:
+        return [], stretch
+    semicolons = [at for at in cuts if stretch[at].kind == "semicolon"]
+    joins = [at for at in cuts if stretch[at].kind == "and" and at - 1 in cuts]
+    cut = (semicolons or joins or cuts)[-1]
+    return stretch[:cut], stretch[cut + 1 :]

@@ -1,0 +1,50 @@
+"""Reads the name of a disease out of an article's title."""
+
+import re
+from dataclasses import dataclass
+
+from dxgraph.language.abbreviations import looks_abbreviated
+from dxgraph.language.tokens import name_words
+from dxgraph.language.wordlists import phrases
+
+_ASIDE = re.compile(r"\s*\(([^()]*)\)")
+_ALSO_CALLED = re.compile(r"(?i)^(?:also (?:known as|called)|formerly|aka)\s+")
+
+
+def _any_of(section: str) -> str:
+    return "|".join(map(re.escape, sorted(phrases("titles", section), key=lambda text: (-len(text), text))))
+
+
+_PREFIX = re.compile(rf"(?i)^(?:(?:{_any_of('label')})\s*[-–—:]|(?:{_any_of('prefix')})\b)\s*")
+_SUFFIX = re.compile(rf"(?i)\s*(?:[-–—:,]\s*(?:{_any_of('label')})\b.*|\b(?:{_any_of('suffix')}))$")
+
+
+@dataclass(frozen=True)
+class Title:
+    name: str
+    other_names: tuple[str, ...]
+    abbreviations: tuple[str, ...]
+
+
+def parse_title(title: str) -> Title:
+    """Reads "Overview - Pertussis (whooping cough)" as one name and one other."""
+    asides = [_ALSO_CALLED.sub("", aside.strip()) for aside in _ASIDE.findall(title)]
+    name = " ".join(_ASIDE.sub("", title).split()).rstrip("?.")
+    name = _SUFFIX.sub("", _PREFIX.sub("", name)) or name
+    if looks_abbreviated(name) and asides and not looks_abbreviated(asides[0]):
+        name, asides[0] = asides[0], name
+    asides = [aside for aside in asides if aside and aside.lower() not in phrases("titles", "aside")]
+    return Title(
+        name,
+        tuple(aside for aside in asides if not looks_abbreviated(aside)),
+        tuple(aside for aside in asides if looks_abbreviated(aside)),
+    )
+
+
+def may_name_one_disease(name: str) -> bool:
+    """False for "Anatomy of the Heart", "Cataract Surgery" and "Diet and Diabetes"."""
+    words = name_words(name)
+    if not 0 < len(words) <= 12 or any(word.lower in phrases("titles", "no disease") for word in words):
+        return False
+    joined = any(word.lower in ("and", "or", "versus", "vs", "vs.", ";", ":") for word in words)
+    return not joined or words[-1].lower == "syndrome"

@@ -1,0 +1,180 @@
+"""Merges vocabularies and the built-in terms into one set of concepts."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from dxgraph.language.abbreviations import looks_abbreviated
+from dxgraph.language.lexicon import form_of, key_of
+from dxgraph.language.tokens import name_words
+from dxgraph.language.wordlists import phrases, phrases_in, section_lines
+from dxgraph.language.words import forms_of
+from dxgraph.schema.ids import phrase_id
+
+# A lower rank wins a name that two concepts claim.
+BUILT_IN, LABEL, TITLE, SYNONYM, CORPUS_SYNONYM = range(5)
+_PREFIX_ORDER = ("MONDO", "DOID")
+
+
+@dataclass(eq=False)
+class Draft:
+    """A concept while the lexicon is being put together."""
+
+    id: str
+    name: str
+    kind: str
+    phenotype: bool = False
+    built_in: bool = False
+    names: dict[str, int] = field(default_factory=dict)
+    parents: set[str] = field(default_factory=set)
+    aliases: set[str] = field(default_factory=set)
+
+
+@functools.lru_cache(maxsize=300_000)
+def key_and_form(name: str) -> tuple[str, str]:
+    words = name_words(name)
+    return key_of(words), form_of(words)
+
+
+class Drafts:
+    """Concepts and who claims each name."""
+
+    def __init__(self) -> None:
+        self.by_id: dict[str, Draft] = {}
+        self._claims: dict[str, list[tuple[int, str, Draft]]] = defaultdict(list)
+
+    def new(self, id: str, name: str, kind: str) -> Draft:
+        return self.by_id.setdefault(id, Draft(id, name, kind))
+
+    def add_name(self, draft: Draft, name: str, rank: int) -> None:
+        key, form = key_and_form(name)
+        if key and rank < draft.names.get(name, CORPUS_SYNONYM + 1):
+            draft.names[name] = rank
+            self._claims[key].append((rank, form, draft))
+
+    def claimants(self, name: str) -> list[Draft]:
+        return list(dict.fromkeys(draft for _, _, draft in self._claims.get(key_and_form(name)[0], ())))
+
+    def owner(self, name: str) -> Draft | None:
+        """The one concept with the best claim to a name."""
+        key, form = key_and_form(name)
+        claims = self._claims.get(key, [])
+        claims = [claim for claim in claims if claim[1] == form] or claims
+        best = min((rank for rank, _, _ in claims), default=None)
+        owners = {draft for rank, _, draft in claims if rank == best}
+        return owners.pop() if len(owners) == 1 else None
+
+
+def merge_vocabularies(vocabularies: Sequence[pa.Table]) -> Drafts:
+    terms = {row["id"]: row for table in vocabularies for row in table.to_pylist()}
+    by_prefix: dict[tuple[bool, int, str], list[str]] = defaultdict(list)
+    for id, term in sorted(terms.items()):
+        by_prefix[_precedence(id, term["kind"])].append(id)
+    drafts = Drafts()
+    for _, ids in sorted(by_prefix.items()):
+        usable = {id: [name for name in terms[id]["synonyms"] if _usable(name)] for id in ids}
+        twins = _twins(drafts, {id: (terms[id]["name"], usable[id]) for id in ids})
+        for id in ids:
+            term = terms[id]
+            draft = twins.get(id) or drafts.new(id, term["name"], term["kind"])
+            draft.aliases.update({id, *term["alt_ids"]})
+            draft.parents.update(term["parents"])
+            if term["kind"] == "finding":
+                draft.phenotype = True
+                draft.kind = "disease" if names_a_disease(term["name"]) else draft.kind
+            if _usable(term["name"]):
+                drafts.add_name(draft, term["name"], LABEL)
+            for name in usable[id]:
+                drafts.add_name(draft, name, SYNONYM)
+    _add_built_in_terms(drafts)
+    return drafts
+
+
+def names_a_disease(name: str) -> bool:
+    """Whether its last word says so, as in "Marfan syndrome" and "pancreatitis"."""
+    words = [word for word in name_words(name) if word.content and not word.number]
+    return (
+        bool(words) and words[-1].head.startswith("disease") and words[-1].form not in forms_of("also a sign")
+    )
+
+
+def _precedence(id: str, kind: str) -> tuple[bool, int, str]:
+    """MONDO, DOID, other disease vocabularies, HP, other finding vocabularies; then by prefix."""
+    prefix = id.partition(":")[0]
+    preferred = _PREFIX_ORDER if kind == "disease" else ("HP",)
+    return kind != "disease", preferred.index(prefix) if prefix in preferred else len(preferred), prefix
+
+
+def _usable(name: str) -> bool:
+    return (
+        len(name) > 2 and not looks_abbreviated(name) and name.lower() not in phrases("words", "not a name")
+    )
+
+
+def _twins(drafts: Drafts, terms: dict[str, tuple[str, list[str]]]) -> dict[str, Draft]:
+    """Pairs each term with at most one earlier concept, where a label of one is a name of the other.
+
+    Pairs are one to one, so that nothing merges through a chain of synonyms.
+    """
+    offers: dict[Draft, list[tuple[int, str]]] = defaultdict(list)
+    for id, (label, synonyms) in terms.items():
+        if owner := drafts.owner(label):
+            offers[owner].append((0 if _same_key(owner.name, label) else 1, id))
+            continue
+        labelled = {
+            draft for name in synonyms for draft in drafts.claimants(name) if _same_key(draft.name, name)
+        }
+        if len(labelled) == 1:
+            draft = labelled.pop()
+            if not nested(draft.name, label):
+                offers[draft].append((2, id))
+    twins = {}
+    for draft, offered in offers.items():
+        best = min(closeness for closeness, _ in offered)
+        ids = [id for closeness, id in offered if closeness == best]
+        if len(ids) == 1:
+            twins[ids[0]] = draft
+    return twins
+
+
+def _same_key(one: str, other: str) -> bool:
+    return key_and_form(one)[0] == key_and_form(other)[0]
+
+
+def nested(one: str, other: str) -> bool:
+    """Whether one name is the other with a qualifier, as a subtype's is."""
+    generic = {"syndrome", "disease", "disorder", "infection"}
+    first, second = (set(key_and_form(name)[0].split()) - generic for name in (one, other))
+    return first < second or second < first
+
+
+def _built_in_terms() -> Iterable[tuple[str, str, str, list[str]]]:
+    for section, lines in section_lines("terms").items():
+        for line in lines:
+            head, _, synonyms = line.partition("=")
+            name, _, parent = head.partition("<")
+            yield section, name.strip(), parent.strip(), phrases_in(synonyms)
+
+
+def _add_built_in_terms(drafts: Drafts) -> None:
+    for section, marked_name, parent, synonyms in _built_in_terms():
+        name = marked_name.removeprefix("+")
+        draft = drafts.owner(name)
+        apart = (
+            draft
+            and marked_name != name
+            and not any(rank == LABEL and _same_key(label, name) for label, rank in draft.names.items())
+        )
+        if draft is None or apart or draft.built_in:
+            draft = drafts.new(phrase_id(key_and_form(name)[0]), name, "")
+        draft.name, draft.built_in = name, True
+        draft.kind = {"symptom": "finding", "condition": "disease"}.get(section, section)
+        draft.phenotype = section == "symptom" or (draft.phenotype and section == "condition")
+        draft.aliases.add(phrase_id(key_and_form(name)[0]))
+        for synonym in (name, *synonyms):
+            drafts.add_name(draft, synonym, BUILT_IN)
+        if parent and (broader := drafts.owner(parent)):
+            draft.parents.add(broader.id)

@@ -1,0 +1,116 @@
+"""Says what became of a (finding, disease) pair."""
+
+import difflib
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.kb.workspace import Generation
+from dxgraph.language.abbreviations import common_abbreviations
+from dxgraph.language.lexicon import Lexicon, key_of
+from dxgraph.language.records import RecordReader
+from dxgraph.language.tokens import name_words
+from dxgraph.queries.units import UnitReader, evidence_of
+from dxgraph.schema.ids import bucket_of, phrase_id
+from dxgraph.schema.reasons import Reason
+from dxgraph.schema.results import Concept, Unit, Verdict
+from dxgraph.schema.tables import REJECTIONS, UNITS
+from dxgraph.workers.executor import load_lexicon
+from dxgraph.workers.pipeline import LEXICON_TABLES
+
+
+class Inquiry:
+    def __init__(self, generation: Generation, reader: UnitReader) -> None:
+        self._generation, self._reader = generation, reader
+        self._lexicon: Lexicon = load_lexicon(
+            tuple(generation.shards(table)["all"] for table in LEXICON_TABLES)
+        )
+
+    def verdict(self, finding_name: str, disease_name: str) -> Verdict:
+        findings = self._readings(finding_name)
+        disease = next((one for one in self._readings(disease_name) if self._is_disease(one.id)), None)
+        if disease is None:
+            return Verdict(
+                "unknown", self._no_such_disease(disease_name), "unknown_disease", None, None, 0, [], []
+            )
+        for finding in findings:
+            if verdict := self._as_unit(finding, disease) or self._as_rejection(finding, disease):
+                return verdict
+        reason = "No passage or record proposes this pair"
+        return Verdict("unknown", reason, "never_proposed", next(iter(findings), None), disease, 0, [], [])
+
+    def _as_unit(self, finding: Concept, disease: Concept) -> Verdict | None:
+        rows = self._rows("units", UNITS, finding, disease)
+        if not len(rows):
+            return None
+        units = list(self._reader.units(rows))
+        code = rows["reason"][0].as_py()
+        reason = Reason(code).description if code else _confirmation(units[0])
+        return Verdict(
+            units[0].status,
+            reason,
+            code or "confirmed",
+            units[0].finding,
+            disease,
+            units[0].records,
+            units,
+            [],
+        )
+
+    def _as_rejection(self, finding: Concept, disease: Concept) -> Verdict | None:
+        for table in ("rejections", "record_rejections"):
+            for row in self._rows(table, REJECTIONS, finding, disease).to_pylist():
+                reason = Reason(row["reason"])
+                return Verdict(
+                    "rejected",
+                    reason.description,
+                    reason.value,
+                    finding,
+                    disease,
+                    row["records"],
+                    [],
+                    evidence_of(row),
+                )
+        return None
+
+    def _rows(self, table: str, schema: pa.Schema, finding: Concept, disease: Concept) -> pa.Table:
+        rows = self._generation.read(table, schema, str(bucket_of(disease.id)))
+        return rows.filter(
+            pc.and_(pc.equal(rows["finding"], finding.id), pc.equal(rows["disease"], disease.id))
+        )
+
+    def _readings(self, text: str) -> list[Concept]:
+        """The concepts that an id or a typed name can mean, the most literal first."""
+        text = " ".join(text.split())
+        lexicon = self._lexicon
+        if short := common_abbreviations().get(text.upper()):
+            text = short.long_form
+        known = [lexicon.concepts.get(text), lexicon.link(text)]
+        known += [concept for concept in lexicon.concepts.values() if text in concept.aliases]
+        known += [concept for concept in lexicon.concepts.values() if concept.name == text]
+        readings = [Concept(concept.id, concept.name) for concept in known if concept]
+        readings += [
+            one
+            for one in self._reader.concepts.values()
+            if text.lower() in (one.id.lower(), one.name.lower())
+        ]
+        readings.append(Concept(phrase_id(key_of(name_words(text))), text))
+        mentions = RecordReader(lexicon).mentions(text)
+        if len(mentions) == 1:
+            readings.append(Concept(mentions[0].concept.id, mentions[0].concept.name))
+        return readings
+
+    def _is_disease(self, id: str) -> bool:
+        return id in self._lexicon.concepts and self._lexicon.concepts[id].is_diagnosis
+
+    def _no_such_disease(self, name: str) -> str:
+        names = [concept.name for concept in self._reader.concepts.values() if self._is_disease(concept.id)]
+        close = difflib.get_close_matches(name.lower(), names, n=3, cutoff=0.75)
+        return f"No disease is known as {name!r}" + (
+            f"; the closest are: {', '.join(close)}" if close else ""
+        )
+
+
+def _confirmation(unit: Unit) -> str:
+    sources = dict.fromkeys(one.source for one in unit.evidence if one.role == "confirms")
+    return f"Explained by {unit.evidence[0].source}, and confirmed in another article by {', '.join(sources)}"

@@ -1,0 +1,55 @@
+"""BM25 search over passages, on disk."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+import pyarrow as pa
+import tantivy
+
+_HEAP_BYTES = 256_000_000
+
+
+class Retriever(Protocol):
+    def search(self, disease: str, names: Sequence[str], top: int) -> list[str]:
+        """Keys of the best passages on a disease that hold a finding, under any of its names."""
+
+
+def write_index(texts: Iterable[pa.Table], folder: Path) -> None:
+    """Indexes `SEARCH_TEXTS`. One thread adds them in order, so that ties always break alike."""
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("passage", stored=True, tokenizer_name="raw")
+    builder.add_text_field("diseases", tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("words", tokenizer_name="whitespace", index_option="freq")
+    folder.mkdir()
+    writer = tantivy.Index(builder.build(), str(folder)).writer(_HEAP_BYTES, num_threads=1)
+    for table in texts:
+        for row in table.to_pylist():
+            writer.add_document(tantivy.Document(**row))
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+class LexicalRetriever:
+    def __init__(self, folder: Path) -> None:
+        index = tantivy.Index.open(str(folder))
+        self._schema, self._searcher = index.schema, index.searcher()
+
+    def search(self, disease: str, names: Sequence[str], top: int) -> list[str]:
+        must, query = tantivy.Occur.Must, tantivy.Query
+        named = [
+            query.boolean_query([(must, self._term("words", word)) for word in name.split()])
+            for name in names
+        ]
+        about = query.const_score_query(self._term("diseases", disease), 0.0)
+        wanted = query.boolean_query([(must, about), (must, query.disjunction_max_query(named))])
+        hits = self._searcher.search(wanted, top, count=False).hits
+        found = [
+            (-round(score, 4), str(self._searcher.doc(address)["passage"][0])) for score, address in hits
+        ]
+        return [passage for _, passage in sorted(found)]
+
+    def _term(self, field: str, text: str) -> tantivy.Query:
+        return tantivy.Query.term_query(
+            self._schema, field, text, index_option="freq" if field == "words" else "basic"
+        )

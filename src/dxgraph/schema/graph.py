@@ -1,0 +1,46 @@
+"""The graph's labels, relationship types and properties, whatever stores it."""
+
+import pyarrow as pa
+
+_TEXT = pa.string()
+_TEXTS = pa.list_(pa.string())
+_CONCEPT = pa.schema([("id", _TEXT), ("name", _TEXT), ("synonyms", _TEXTS), ("aliases", _TEXTS)])
+_SUMMARY = [("status", _TEXT), ("grade", _TEXT), ("confidence", pa.float64())]
+
+NODE_PROPERTIES = {
+    "Finding": _CONCEPT,
+    "Disease": _CONCEPT,
+    "Department": pa.schema([("id", _TEXT), ("name", _TEXT)]),
+    "Unit": pa.schema(
+        [
+            ("id", _TEXT),
+            ("explanation", _TEXT),
+            ("relation", _TEXT),
+            *_SUMMARY,
+            ("records", pa.int64()),
+            ("aliases", _TEXTS),
+        ]
+    ),
+    "Passage": pa.schema(
+        [(name, _TEXT) for name in ("id", "ref", "source", "title", "section", "url", "text")]
+    ),
+}
+
+EDGE_TYPES = {"symptom": "CAUSED_BY", "cause": "CAN_CAUSE", "risk_factor": "IS_A_RISK_FACTOR_OF"}
+
+_ENDS = [("from", _TEXT), ("to", _TEXT)]
+_BARE = pa.schema(_ENDS)
+_FINDING_EDGE = pa.schema([*_ENDS, *_SUMMARY, ("origin", _TEXT)])
+_CITATION = pa.schema([*_ENDS, ("role", _TEXT), ("start", pa.int64()), ("end", pa.int64()), ("quote", _TEXT)])
+
+# Keyed by type, source label and target label.
+EDGE_PROPERTIES = {
+    **{(edge, "Finding", "Disease"): _FINDING_EDGE for edge in EDGE_TYPES.values()},
+    ("ABOUT", "Unit", "Finding"): _BARE,
+    ("SUPPORTS", "Unit", "Disease"): _BARE,
+    ("CITES", "Unit", "Passage"): _CITATION,
+    ("IS_A", "Disease", "Disease"): _BARE,
+    ("IS_A", "Finding", "Finding"): _BARE,
+    ("TREATED_IN", "Disease", "Department"): _BARE,
+    ("PART_OF", "Department", "Department"): _BARE,
+}

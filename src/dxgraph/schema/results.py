@@ -1,0 +1,114 @@
+"""What the Python API returns. `dataclasses.asdict` of each gives the keys of `--json`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Relation = Literal["symptom", "cause", "risk_factor"]
+
+
+@dataclass(frozen=True)
+class Concept:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`quote` is `text[start:end]` of the corpus row whose id is `ref`, counted in code points."""
+
+    role: Literal["explains", "confirms", "contradicts", "mentions"]
+    source: str
+    title: str
+    ref: str
+    start: int
+    end: int
+    quote: str
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`records` counts the records (patients, where known) that show the pair."""
+
+    id: str
+    finding: Concept
+    disease: Concept
+    explanation: str
+    relation: Relation
+    status: Literal["validated", "unconfirmed"]
+    grade: Literal["source", "article"] | None
+    confidence: float
+    records: int
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What became of a pair. `code` is the reason as one word; `evidence` is what a rejection rests on."""
+
+    status: Literal["validated", "unconfirmed", "rejected", "unknown"]
+    reason: str
+    code: str
+    finding: Concept | None
+    disease: Concept | None
+    records: int
+    units: list[Unit]
+    evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class Offsets:
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`cues` are the words that set `assertion`, `subject` and `historical`."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+    concept: Concept
+    assertion: str
+    subject: str
+    historical: bool
+    cues: list[Offsets]
+
+
+@dataclass(frozen=True)
+class SetAside:
+    file: str
+    line: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """`units` counts validated units. Candidates are pairs, and one pair can give two units."""
+
+    passages: int
+    records: int
+    units: int
+    unconfirmed: int
+    triples: int
+    articles: int
+    diseases: int
+    findings: int
+    units_with_records: int
+    candidates: int
+    explained: int
+    unconfirmed_by_reason: dict[str, int]
+    rejected_by_reason: dict[str, int]
+    set_aside: int
+    generation: int
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    """`changed` is false if the build found nothing to do. `skipped` are files of a type that is not read."""
+
+    status: Status
+    changed: bool
+    set_aside: list[SetAside]
+    skipped: list[str]

@@ -1,0 +1,109 @@
+"""Joins one disease's statements and records into candidates."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dxgraph.language.claims import DISMISSED
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.words import stems_of
+from dxgraph.workers.support import Support
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A finding paired with the disease at hand.
+
+    `stated` name the finding itself, `contained` a phrase that holds its name ("barking cough" for cough),
+    and `narrower` any other narrower finding.
+    """
+
+    finding: str
+    name: str = ""
+    inner: str = ""
+    vague: bool = False
+    stated: list[Support] = field(default_factory=list)
+    contained: list[Support] = field(default_factory=list)
+    narrower: list[Support] = field(default_factory=list)
+    denials: list[Support] = field(default_factory=list)
+    dismissed: list[Support] = field(default_factory=list)
+    patients: set[str] = field(default_factory=set)
+    shown: bool = False
+
+    @property
+    def from_corpus(self) -> bool:
+        return bool(self.stated or self.contained or self.denials or self.dismissed)
+
+
+def join(
+    lexicon: Lexicon, supports: Sequence[Support], proposals: Sequence[dict[str, Any]]
+) -> list[Candidate]:
+    candidates: dict[str, Candidate] = {}
+    narrower: dict[str, list[Support]] = defaultdict(list)
+
+    def candidate(finding: str) -> Candidate:
+        if finding not in candidates:
+            known = lexicon.concepts.get(finding)
+            candidates[finding] = (
+                Candidate(finding, known.name, vague=known.vague) if known else Candidate(finding)
+            )
+        return candidates[finding]
+
+    for support in supports:
+        own = candidate(support.finding)
+        if support.finding not in lexicon.concepts:
+            own.name, own.vague = _better_name(own.name, support.name), support.vague
+            own.inner = max(own.inner, support.inner)
+        if support.strength == DISMISSED:
+            own.dismissed.append(support)
+        elif support.denied:
+            own.denials.append(support)
+        else:
+            own.stated.append(support)
+            for broader in _broader(lexicon, support):
+                if _holds_name(lexicon, support, broader):
+                    candidate(broader).contained.append(support)
+                else:
+                    narrower[broader].append(support)
+    named_by_corpus = set(candidates)
+    for proposal in proposals:
+        for finding, name in zip(proposal["shown"], proposal["names"], strict=True):
+            shown = candidate(finding)
+            shown.shown = True
+            if finding not in named_by_corpus and finding not in lexicon.concepts:
+                shown.name, shown.vague = _better_name(shown.name, name), finding in proposal["vague"]
+        for finding in (*proposal["other_cause"], *proposal["not_present"]):
+            candidate(finding)
+    for proposal in proposals:
+        for finding in {*proposal["shown"], *proposal["broader"]} - set(proposal["other_cause"]):
+            if finding in candidates:
+                candidates[finding].patients.add(proposal["patient"])
+    for finding in narrower.keys() & candidates.keys():
+        candidates[finding].narrower = narrower[finding]
+    return [candidates[finding] for finding in sorted(candidates)]
+
+
+def _better_name(one: str, other: str) -> str:
+    return min(filter(None, (one, other)), key=name_order, default="")
+
+
+def name_order(name: str) -> tuple[int, int, str]:
+    """Of the ways that texts write one open phrase, the plainest comes first."""
+    return name.count(" "), sum(map(str.isupper, name)), name
+
+
+def _broader(lexicon: Lexicon, support: Support) -> tuple[str, ...]:
+    if support.inner:
+        return (support.inner, *lexicon.broader(lexicon.concepts[support.inner]))
+    known = lexicon.concepts.get(support.finding)
+    return lexicon.broader(known) if known else ()
+
+
+def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:
+    concept = lexicon.concepts[broader]
+    words = set(support.words.split())
+    return not concept.vague and any(
+        words.issuperset(key.split()) and key not in stems_of("needs its own statement")
+        for key in lexicon.keys(broader)
+    )

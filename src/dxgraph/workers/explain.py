@@ -1,0 +1,47 @@
+"""Chooses the passage that explains a candidate, and words the explanation."""
+
+from typing import Protocol
+
+from dxgraph.language.claims import STATED
+from dxgraph.language.wording import capitalised
+from dxgraph.workers.support import Support
+
+_PLAIN_WORDING = {
+    "symptom": "{finding} can be a manifestation of {disease}.",
+    "comorbidity": "people with {disease} can have {finding}.",
+    "complication": "{finding} can occur as a complication of {disease}.",
+    "effect": "{disease} can cause {finding}.",
+    "cause": "{finding} can cause {disease}.",
+    "risk": "{finding} can raise the risk of {disease}.",
+}
+
+
+class Explainer(Protocol):
+    def rank(self, supports: list[Support]) -> list[Support]:
+        """Those that can explain the pair, best first. None means abstaining."""
+
+    def explain(self, support: Support, finding: str, disease: str) -> str:
+        """One sentence that stands alone and says no more than the support's quote."""
+
+
+class ExtractiveExplainer:
+    """Uses the source's own sentence where it can stand alone, and a plain one where it cannot."""
+
+    def rank(self, supports: list[Support]) -> list[Support]:
+        return sorted((support for support in supports if support.strength >= STATED), key=_preference)
+
+    def explain(self, support: Support, finding: str, disease: str) -> str:
+        return support.wording or capitalised(
+            _PLAIN_WORDING[support.kind].format(finding=finding, disease=disease)
+        )
+
+
+def _preference(support: Support) -> tuple[object, ...]:
+    return (
+        not (support.insight and support.wording),
+        not support.on_topic,
+        not support.wording,
+        -support.strength,
+        len(support.quote),
+        support.position,
+    )

@@ -1,0 +1,134 @@
+"""The stages that read text: passages into statements, and records into proposals."""
+
+import itertools
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.lexicon_builder import CorpusTitle
+from dxgraph.language.records import RecordMention, RecordReader
+from dxgraph.language.sections import reference_section
+from dxgraph.language.statements import ArticleReader, Passage, Statement
+from dxgraph.schema.ids import bucket_of, digest
+from dxgraph.schema.tables import PROPOSALS, SEARCH_TEXTS, STATEMENTS
+from dxgraph.workers.copies import sketch
+from dxgraph.workers.executor import Resources
+
+_SPEAKS_OF_SYMPTOMS = (
+    r"(?i)symptom|\bsigns?\b|\bpresents? (with|as)|characteri[sz]ed by|\brisk\b|\bcauses?\b|\bcaused\b"
+)
+
+
+def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    clinical: set[str] = set()
+    for shard in shards:
+        speaks = pc.match_substring_regex(shard["text"], _SPEAKS_OF_SYMPTOMS).to_pylist()
+        for row, of_symptoms in zip(
+            shard.select(["title", "section", "synonyms"]).to_pylist(), speaks, strict=True
+        ):
+            synonyms[row["title"]].update(row["synonyms"])
+            section = reference_section(row["section"])
+            if section == "symptoms" or (of_symptoms and section in ("", "general")) or not row["section"]:
+                clinical.add(row["title"])
+    return [
+        CorpusTitle(title, tuple(sorted(synonyms[title])), title in clinical) for title in sorted(synonyms)
+    ]
+
+
+def read_passages(resources: Resources, passages: pa.Table) -> tuple[pa.Table, pa.Table]:
+    """The statements of whole articles, and each passage's words for the search index."""
+    reader = ArticleReader(resources.lexicon)
+    rows = sorted(passages.to_pylist(), key=lambda row: (row["article"], _natural(row["id"]), row["key"]))
+    statements: list[dict[str, Any]] = []
+    texts = []
+    for _, group in itertools.groupby(rows, operator.itemgetter("article")):
+        article = list(group)
+        readings = reader.read(
+            [Passage(row["title"], row["section"], row["synonyms"], row["text"]) for row in article]
+        )
+        for row, (tokens, found) in zip(article, readings, strict=True):
+            words = [stem for word in tokens.words if word.content for stem in word.stems]
+            diseases = sorted({statement.disease.id for statement in found})
+            texts.append({"passage": row["key"], "diseases": " ".join(diseases), "words": " ".join(words)})
+            fingerprint = sketch(words) if found else b""
+            statements += (_statement_row(statement, row, fingerprint) for statement in found)
+    return pa.Table.from_pylist(statements, STATEMENTS), pa.Table.from_pylist(texts, SEARCH_TEXTS)
+
+
+def _natural(id: str) -> str:
+    """Sorts "a:2" before "a:10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), id)
+
+
+def _statement_row(statement: Statement, passage: dict[str, Any], fingerprint: bytes) -> dict[str, Any]:
+    finding = statement.finding
+    return {
+        "bucket": bucket_of(statement.disease.id),
+        "disease": statement.disease.id,
+        "finding": finding.id if finding else "",
+        "name": finding.name if finding else "",
+        "finding_kind": finding.kind if finding else "",
+        "vague": bool(finding and finding.vague),
+        "inner": finding.parents[0] if finding and finding.open and finding.parents else "",
+        "relation": statement.relation,
+        "kind": statement.kind,
+        "strength": statement.strength,
+        "denied": statement.denied,
+        "words": statement.words,
+        "wording": statement.wording,
+        "insight": statement.insight,
+        "on_topic": statement.on_topic,
+        "article": passage["article"],
+        "located": passage["located"],
+        "sketch": fingerprint,
+        "passage": passage["key"],
+        "ref": passage["id"],
+        "source": passage["source"],
+        "title": passage["title"],
+        "start": statement.start,
+        "end": statement.end,
+        "quote": passage["text"][statement.start : statement.end],
+    }
+
+
+def read_records(resources: Resources, records: pa.Table) -> tuple[pa.Table]:
+    lexicon = resources.lexicon
+    reader = RecordReader(lexicon)
+    rows = []
+    for record in records.to_pylist():
+        mentions = reader.mentions(record["text"])
+        patient = (
+            digest("patient", record["source"].casefold(), record["patient"])
+            if record["patient"]
+            else record["key"]
+        )
+        for disease in reader.diagnoses(mentions, record["diagnoses"]):
+            findings = dict(_sorted_findings(lexicon, mentions, disease.id))
+            rows.append(
+                {"bucket": bucket_of(disease.id), "disease": disease.id, "patient": patient, **findings}
+            )
+    return (pa.Table.from_pylist(rows, PROPOSALS),)
+
+
+def _sorted_findings(
+    lexicon: Lexicon, mentions: list[RecordMention], disease: str
+) -> Iterator[tuple[str, list[str]]]:
+    """A record's findings, by whether they are consistent with being part of this diagnosis."""
+    others = [mention for mention in mentions if mention.concept.id != disease]
+    own = [mention for mention in others if mention.is_patients_own]
+    # One sentence that blames a drug outweighs others that only name the finding.
+    elsewhere = {m.concept.id for m in own if m.context.other_cause and disease not in m.context.causes}
+    shown = {mention.concept.id: mention.concept for mention in own if mention.concept.id not in elsewhere}
+    yield "shown", list(shown)
+    yield "names", [concept.name for concept in shown.values()]
+    yield "broader", sorted({broader for concept in shown.values() for broader in lexicon.broader(concept)})
+    yield "vague", [id for id, concept in shown.items() if concept.vague]
+    yield "other_cause", sorted(elsewhere)
+    yield "not_present", sorted({mention.concept.id for mention in others} - {m.concept.id for m in own})

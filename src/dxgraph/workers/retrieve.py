@@ -1,0 +1,62 @@
+"""Looks for the passages that the join missed because they word a finding in their own way."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dxgraph.language.claims import IMPLIED
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.retrieval.lexical import Retriever
+from dxgraph.workers.candidates import Candidate
+from dxgraph.workers.support import Support
+
+# Five to explain and eight more to confirm, as in SEKAD.
+_TOP = 13
+# How many other content words may stand among those of the name.
+_SLACK = 1
+
+
+class PassageSearch:
+    """Finds "a rash that feels like sandpaper" for sandpaper rash, in the text on one disease."""
+
+    def __init__(
+        self, lexicon: Lexicon, retriever: Retriever, disease: str, stretches: Sequence[Support]
+    ) -> None:
+        self._lexicon, self._retriever, self._disease = lexicon, retriever, disease
+        self._by_passage: dict[str, list[Support]] = defaultdict(list)
+        self._words: set[str] = set()
+        for stretch in stretches:
+            self._by_passage[stretch.passage].append(stretch)
+            self._words.update(stretch.words.split())
+
+    def supports(self, candidate: Candidate) -> list[Support]:
+        # A phrase known only from records is never searched for: it could become a name in the graph.
+        keys = self._lexicon.keys(candidate.finding) or sorted(
+            {support.words for support in candidate.stated}
+        )
+        names = [key for key in keys if len(set(key.split())) > 1 and self._words.issuperset(key.split())]
+        if not names:
+            return []
+        known = {support.passage for support in (*candidate.stated, *candidate.contained, *candidate.denials)}
+        return [
+            replace(stretch, finding=candidate.finding, strength=_strength(stretch, name))
+            for passage in self._retriever.search(self._disease, names, _TOP)
+            if passage not in known
+            for stretch in self._by_passage.get(passage, ())
+            for name in names
+            if _strength(stretch, name)
+        ]
+
+
+def _strength(stretch: Support, name: str) -> int:
+    """As plain as the stretch where one item is the name and no more; implied where it has more words."""
+    wanted = set(name.split())
+    best = 0
+    for item in stretch.words.split(" | "):
+        words = item.split()
+        if wanted.issubset(words):
+            if len(words) == len(wanted):
+                return stretch.strength
+            places = [words.index(word) for word in wanted]
+            best = best or IMPLIED * (max(places) - min(places) < len(wanted) + _SLACK)
+    return best
