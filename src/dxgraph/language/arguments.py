@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 
 from dxgraph.language.atoms import HEADERS, Atom
 from dxgraph.language.matching import Span
+from dxgraph.language.spelling import fold
 from dxgraph.language.wordlists import phrases
+from dxgraph.language.words import forms_of
 
 _SEPARATORS = frozenset({"comma", "semicolon", "and"})
 _REFERENCES = frozenset({"self", "pronoun", "patient", "exam"})
 _CONDITION_OPENERS = frozenset({"in", "with", "among", "during", "for"})
 _TRAILING = phrases("words", "trailing")
+_GENERAL = forms_of("general noun")
 _QUANTITIES = phrases("words", "quantity")
 
 
@@ -29,6 +32,7 @@ class Argument:
     gout is an owner, diabetes a condition and pain an item.
 
     `head` is what the argument starts with: a mention, header, word, or a reference such as "patient".
+    `general` marks a noun such as "problems", which says little until a list follows.
     """
 
     head: str = ""
@@ -40,6 +44,8 @@ class Argument:
     conditions: list[Span] = field(default_factory=list)
     groups: list[Atom] = field(default_factory=list)
     self_atom: Atom | None = None
+    last: Atom | None = None
+    general: bool = False
     foreign_owner: bool = False
     denied: bool = False
 
@@ -48,6 +54,7 @@ def read_argument(atoms: list[Atom]) -> Argument:
     reader = _ArgumentReader()
     for index, atom in enumerate(atoms):
         reader.take(atom, atoms[index + 1] if index + 1 < len(atoms) else None)
+    reader.argument.last = atoms[-1] if atoms else None
     return reader.argument
 
 
@@ -75,6 +82,7 @@ class _ArgumentReader:
             self._preposition(atom)
         elif kind == "word":
             self._set_head(atom, "word")
+            self.argument.general |= self._role == "item" and fold(atom.text) in _GENERAL
             if self._role == "owner" and (
                 following is None or following.kind not in ("word", "mention", "patient")
             ):
@@ -83,6 +91,9 @@ class _ArgumentReader:
             if self._role != "aside" and (self._role != "condition" or self._role_filled):
                 self._switch("item")
                 self._example = True
+        elif kind == "called":
+            if not self._role_filled or self._role == "item":
+                self._switch("owner" if self._role == "owner" else "item")
         elif kind == "negation":
             if self._role == "item":
                 self._denied = True
@@ -97,14 +108,8 @@ class _ArgumentReader:
             self._switch("item")
         elif kind != "auxiliary":
             self._switch("aside")
-        if atom.asides and (self._role == "item" or (self._role == "skip" and not self._role_filled)):
-            if (
-                kind != "mention"
-                or atom.span is None
-                or not self.argument.owners
-                or atom.span is not self.argument.owners[-1]
-            ):
-                self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
+        if atom.asides and (self._role == "item" or (kind != "mention" and self._role != "owner")):
+            self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
         self._previous = atom
 
     def _switch(self, role: str) -> None:
@@ -131,7 +136,9 @@ class _ArgumentReader:
                 if following.text.removesuffix("s") not in _TRAILING:
                     self._set_head(atom, "word")
                     return
-        self._role_filled = True
+        if span.concept.vague and self._role == "item" and not argument.items:
+            argument.general |= span.concept.kind == "finding"
+        self._role_filled = not span.concept.vague
         if self._role == "item":
             self._set_head(atom, "mention")
             argument.items.append(Item(span, self._denied, self._history, self._example))
@@ -146,6 +153,8 @@ class _ArgumentReader:
         )
         if continues and self._previous is not None and self._previous.kind != "comma":
             return
+        if atom.kind == "comma" and self.argument.head == "word" and not self.argument.items:
+            self.argument.head = ""  # "A few days later, measles causes ..."
         if atom.kind == "semicolon" or (
             atom.text == "and" and self.argument.head and not self.argument.denied
         ):
@@ -185,7 +194,9 @@ class _ArgumentReader:
             text == "with" and self._role == "item" and (after in ("mention", "word") or self.argument.items)
         ):
             pass  # "fever with chills"
-        elif (text in _CONDITION_OPENERS and (text == "in" or after in _SEPARATORS or after == "exam")) or (text == "of" and (after == "exam" or self._role == "condition")):
+        elif (text in _CONDITION_OPENERS and (text == "in" or after in _SEPARATORS or after == "exam")) or (
+            text == "of" and (after == "exam" or self._role == "condition")
+        ):
             self._switch("condition")
         elif text == "of" and self._role == "owner" and not self._role_filled:
             self.argument.foreign_owner = False  # "symptoms of the late stage of syphilis"

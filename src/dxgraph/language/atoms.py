@@ -65,10 +65,11 @@ def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span])
                 atoms.append(Atom(kind, index, cue.stop, word.lower))
             index = cue.stop
         else:
-            if kind := _word_kind(word):
+            if kind := _word_kind(word, words[index - 1]):
                 atoms.append(Atom(kind, index, index + 1, word.lower))
             index += 1
-    if any(words[at].drug for at in range(first, stop)):
+    named = {at for span in spans if span.concept.kind != "exposure" for at in range(span.first, span.stop)}
+    if any(words[at].drug and at not in named for at in range(first, stop)):
         flags.add("treatment")
     return Reduced(atoms, flags)
 
@@ -87,7 +88,7 @@ def _yields_to_cue(span: Span, cues: list[Cue]) -> bool:
     return False
 
 
-def _word_kind(word: Word) -> str:
+def _word_kind(word: Word, before: Word) -> str:
     if word.punctuation:
         return {",": "comma", ";": "semicolon", ":": "colon", "/": "and", "–": "dash", "—": "dash"}.get(
             word.text, ""
@@ -99,6 +100,8 @@ def _word_kind(word: Word) -> str:
     if word.verb:
         if word.degree or word.lower in ("feeling", "getting", "taking", "using"):
             return ""
+        if before.lower in _DETERMINERS:  # "an established cause", "the need"
+            return "word"
         return "participle" if word.lower.endswith(("ing", "ed", "en", "wn")) else "verb"
     return "word" if word.content and not (word.degree or word.number) else ""
 
@@ -114,8 +117,10 @@ def _cue_kind(words: list[Word], cue: Cue, stop: int, before: list[Atom]) -> str
         return cue.kind
     if word.lower in _NOUN_OR_VERB and _is_noun(words, cue, following, before):
         return _NOUN_OR_VERB[word.lower]
-    if cue.kind == "pronoun" and word.lower == "this" and following and following.content:
+    if words[cue.first - 1].lower in _DETERMINERS and cue.first and word.verb and cue.kind not in HEADERS:
         return "word"
+    if cue.kind == "pronoun" and word.lower in ("this", "these") and following and following.content:
+        return ""
     if cue.kind == "has" and word.lower in ("have", "has") and _starts_perfect(words, cue.stop, stop):
         return "auxiliary"
     if (

@@ -8,7 +8,9 @@ from dxgraph.language.atoms import Atom
 from dxgraph.language.clauses import Clause
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.matching import Span
+from dxgraph.language.spelling import fold
 from dxgraph.language.wordlists import equivalents
+from dxgraph.language.words import forms_of
 
 # How plainly a claim is made: not at all, by where it stands, by a verb, or by a verb and the disease's name.
 DISMISSED, IMPLIED, STATED, NAMED = range(4)
@@ -16,6 +18,12 @@ DISMISSED, IMPLIED, STATED, NAMED = range(4)
 _CLINICAL_SECTIONS = frozenset({"symptoms", "complications"})
 _CAUSAL_SECTIONS = frozenset({"causes", "risks"})
 _GROUPS = equivalents("spelling", "group")
+_CONVERSE = {
+    "cause": ("effect", NAMED),
+    "effect": ("cause", NAMED),
+    "complication": ("cause", NAMED),
+    "symptom": ("cause", IMPLIED),
+}
 _RELATIONS = {"cause": "cause", "risk": "risk_factor"}
 
 
@@ -27,6 +35,7 @@ class Owner:
     strength: int
     reference: Atom | None = None
     span: Span | None = None
+    named_at: int | None = None  # where an earlier sentence names it, if the title does not
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +69,14 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """`focus` is what an unnamed subject means here, and `antecedent` what "it" means."""
+    """`focus` is what an unnamed subject means here, `antecedent` what "it" means, and `announced`
+    what "these include" goes on to list."""
 
     section: str
     focus: Owner | None
     antecedent: Owner | None
     flags: frozenset[str]
+    announced: Frame | None
 
 
 @dataclass(slots=True)
@@ -75,6 +86,7 @@ class Reading:
     claims: list[Claim] = field(default_factory=list)
     stretches: list[tuple[Frame, list[Atom]]] = field(default_factory=list)
     open_frame: Frame | None = None
+    announced: Frame | None = None
     subject: list[Owner] = field(default_factory=list)
 
 
@@ -121,11 +133,15 @@ class ClaimReader:
             if clause.subject.header != "cause":
                 self._focus = [replace(owner, strength=STATED) for owner in named]
         subject = clause.subject
-        if subject.header and not clause.parent and (frame := self._header_frame(subject, owners)):
+        if not clause.parent and (frame := self._header_frame(subject, owners)):
+            self.reading.announced = frame
+            examples = [*subject.items, *(clause.object.items if clause.link in ("occurs", "verb") else ())]
             if clause.link not in ("absent", "rare") and not clause.denied:
-                self._apply(frame, [item for item in subject.items if item.example])
+                self._apply(frame, [item for item in examples if item.example])
         frame = self._frame(clause, owners)
         if frame:
+            if clause.object.header or clause.object.general:
+                self.reading.announced = frame
             frame = replace(frame, denied=frame.denied or clause.denied or subject.denied)
             self._apply(frame, clause.object.items, clause.object_atoms)
         return frame
@@ -146,6 +162,8 @@ class ClaimReader:
         if link in ("is", "include"):
             return self._equated(clause, owners, denied)
         if link in ("shows", "has"):
+            if "after treatment" in self._flags and subject.head in ("patient", ""):
+                return None
             kind = target.header if target.header in ("risk", "complication") else "symptom"
             if target.owners and self._named(target.owners):  # "show signs of heart failure, such as ..."
                 self._apply(Frame("comorbidity", owners, IMPLIED), map(Item, target.owners))
@@ -197,7 +215,7 @@ class ClaimReader:
 
     def _equated(self, clause: Clause, owners: list[Owner], denied: bool) -> Frame | None:
         subject, target = clause.subject, clause.object
-        if subject.header:
+        if subject.header or (subject.general and clause.link == "include" and not clause.parent):
             return self._header_frame(subject, owners)
         if target.header:
             theirs = self._header_owners(target, self._focus)
@@ -208,6 +226,8 @@ class ClaimReader:
             return self._frames.get(id(clause.parent))
         if subject.head == "patient" and self._section in _CLINICAL_SECTIONS:
             return Frame("comorbidity", owners, IMPLIED)
+        if subject.head in ("pronoun", "") and not clause.parent and self._setting.announced:
+            return self._setting.announced if clause.link == "include" or not subject.head else None
         if clause.link == "include" and subject.head in ("word", "pronoun", "exam", "mention"):
             return self.section_frame() if not any(owner.span for owner in owners) else None
         if not denied:
@@ -221,6 +241,10 @@ class ClaimReader:
 
     def _header_frame(self, subject: Argument, owners: list[Owner]) -> Frame | None:
         atom = subject.header_atom
+        if not subject.header:
+            if not subject.general or self._section in _CAUSAL_SECTIONS:
+                return None
+            return Frame("symptom", self._named(subject.conditions) or self._focus)
         if (
             atom
             and subject.header == "risk"
@@ -287,25 +311,31 @@ class ClaimReader:
 
     def _occurs(self, clause: Clause, denied: bool) -> None:
         subject = clause.subject
-        placed = self._named([*subject.conditions, *clause.object.conditions])
-        if self._section in _CAUSAL_SECTIONS or (clause.object.conditions and not placed):
+        conditions = [*subject.conditions, *clause.object.conditions]
+        placed = self._named(conditions)
+        exposed = any(span.concept.kind == "exposure" for span in conditions)
+        if self._section in _CAUSAL_SECTIONS or exposed or ("after treatment" in self._flags and not placed):
             return
         clinical = self._section in _CLINICAL_SECTIONS
+        accompanying = [Item(span) for span in clause.object.conditions if span.concept.kind == "finding"]
         items = [item for item in subject.items if clinical or item.span.concept.kind == "finding"]
         strength = STATED if clinical or placed or self._section == "" else IMPLIED
         kind = "complication" if self._section == "complications" else "symptom"
         self._apply(Frame(kind, placed or self._focus, strength, denied), items)
+        if items and not denied:
+            self._apply(Frame(kind, placed or self._focus, IMPLIED), accompanying)
 
     def _in_passing(self, clause: Clause) -> None:
         """In a section on symptoms, "the rash spreads to the trunk" says that there is a rash."""
-        subject = clause.subject
-        if self._section == "symptoms" and not (
-            subject.conditions or clause.object.conditions or clause.parent
-        ):
-            items = [
-                item for item in subject.items if item.span.concept.kind == "finding" and not item.denied
-            ]
-            self._apply(Frame("symptom", self._focus, IMPLIED), items)
+        subject, target = clause.subject, clause.object
+        if subject.conditions or target.conditions or clause.parent or "after treatment" in self._flags:
+            return
+        owners = [owner for owner in self._owners[id(clause)] if owner.strength >= STATED]
+        items = target.items if owners and clause.link == "verb" and self._section in ("symptoms", "") else []
+        if self._section == "symptoms" and not any(owner.span for owner in owners):
+            owners, items = self._focus, [*subject.items, *items]
+        findings = [item for item in items if item.span.concept.kind == "finding" and not item.denied]
+        self._apply(Frame("symptom", owners, IMPLIED), findings)
 
     def _subject_owners(self, clause: Clause) -> list[Owner]:
         subject = clause.subject
@@ -324,7 +354,7 @@ class ClaimReader:
                 return []
         if subject.head == "pronoun":
             antecedent = self._focus[0] if clause.after_turn and self._focus else self._setting.antecedent
-            if antecedent and subject.head_atom and subject.head_atom.text != "this":
+            if antecedent and subject.head_atom and subject.head_atom.text in ("it", "they"):
                 return [replace(antecedent, reference=subject.head_atom)]
         elif subject.head in ("self", "patient", "exam") or (not subject.head and not clause.parent):
             return [replace(owner, reference=subject.self_atom) for owner in self._focus]
@@ -372,7 +402,8 @@ class ClaimReader:
         return [replace(owner, reference=argument.self_atom) for owner in default]
 
     def _object_owners(self, target: Argument) -> list[Owner]:
-        if target.head in ("self", "pronoun") and not (target.head_atom and target.head_atom.text == "they"):
+        text = target.head_atom.text if target.head_atom else ""
+        if target.head == "self" or text in ("it", "this") or fold(text) in forms_of("recurrence"):
             return [replace(owner, reference=target.head_atom) for owner in self._focus_for_reference()]
         return self._named(item.span for item in target.items if not item.denied)
 
@@ -400,6 +431,8 @@ class ClaimReader:
         ):
             return []
         atom = argument.groups[0]
+        if argument.last is not atom:
+            return []
         concept = self._lexicon.link(_GROUPS[atom.text]) if atom.text in _GROUPS else None
         return [Item(Span(atom.first, atom.stop, concept))] if concept else []
 
@@ -412,7 +445,7 @@ class ClaimReader:
         if self._flags & {"doubt", "protective"}:
             return
         follows = frame.kind not in _RELATIONS
-        if follows and "treatment" in self._flags:
+        if follows and "treatment" in self._flags and not frame.denied:
             return
         owners = [owner for owner in frame.owners if self._may_own(owner, frame)]
         if follows and atoms and owners and not frame.denied:
@@ -436,11 +469,16 @@ class ClaimReader:
                 kind, strength = "risk", IMPLIED
             elif concept.kind == "exposure":
                 return
-            elif kind == "comorbidity" and concept.kind == "disease":
+            elif kind == "comorbidity" and self._section in _CAUSAL_SECTIONS and concept.kind == "disease":
+                return
+            elif kind == "comorbidity" and concept.kind == "disease" and not concept.phenotype:
                 strength = IMPLIED
         claims = self.reading.claims
         claims.append(Claim(concept, owner, kind, strength, denied, span.first, span.stop))
-        # "Gout is a cause of joint pain" also says that joint pain follows from gout.
-        if kind == "cause" and concept.kind == "disease" and not denied:
-            cause = Owner(concept, NAMED, span=span)
-            claims.append(Claim(owner.concept, cause, "effect", strength, False, span.first, span.stop))
+        # Between two diseases, a causal claim says something of each.
+        if concept.kind == "disease" and not denied and strength >= STATED and kind in _CONVERSE:
+            converse, at_most = _CONVERSE[kind]
+            other = Owner(concept, NAMED, span=span, named_at=owner.named_at)
+            claims.append(
+                Claim(owner.concept, other, converse, min(strength, at_most), False, span.first, span.stop)
+            )

@@ -31,7 +31,7 @@ _NON_FINITE = frozenset(
 
 @dataclass(slots=True)
 class Clause:
-    """`parent` is the clause whose object or subject this one describes. `shared` marks a borrowed subject."""
+    """`parent` is the clause whose object or subject this one describes."""
 
     subject: Argument
     link: str
@@ -41,7 +41,6 @@ class Clause:
     denied: bool = False
     conditional: bool = False
     parent: "Clause | None" = None
-    shared: bool = False
     after_turn: bool = False
 
 
@@ -173,7 +172,7 @@ def _links(atoms: list[Atom]) -> list[_Link]:
             continue
         if (
             not subordinate
-            and _in_relative_clause(atoms, floor, first)
+            and _in_relative_clause(atoms, floor + 1, first)
             and links
             and atom.kind not in _RELATING
         ):
@@ -197,24 +196,41 @@ def _clauses_of(atoms: list[Atom], earlier: Clause | None) -> list[Clause]:
     links = _links(atoms)
     if not links:
         return [Clause(read_argument(atoms), "", Argument(), None, atoms)]
+    subjects, objects = _sides(atoms, links)
     clauses: list[Clause] = []
-    subject_atoms = atoms[: links[0].first]
     main = earlier
-    for number, link in enumerate(links):
-        following = links[number + 1] if number + 1 < len(links) else None
-        stretch = atoms[link.stop : following.first if following else len(atoms)]
-        own, next_subject = (stretch, []) if following is None else _divide(stretch, following, link)
+    for link, subject, own in zip(links, subjects, objects, strict=True):
         kind = "is" if link.atom.kind == "colon" else link.atom.kind
-        clause = Clause(read_argument(subject_atoms), kind, read_argument(own), link.atom, own, link.denied)
+        clause = Clause(read_argument(subject), kind, read_argument(own), link.atom, own, link.denied)
         if link.subordinate and clauses:
             clause.parent = clauses[-1]
-        elif not subject_atoms and main is not None:
-            clause.subject, clause.shared = main.subject, True
+        elif not subject and main is not None:
+            clause.subject = main.subject
         if clause.parent is None:
             main = clause
         clauses.append(clause)
-        subject_atoms = next_subject
     return clauses
+
+
+def _sides(atoms: list[Atom], links: list[_Link]) -> tuple[list[list[Atom]], list[list[Atom]]]:
+    """Each link's subject and object. A list resumes after "anemia due to bleeding"."""
+    subjects, objects = [atoms[: links[0].first]], []
+    listing: list[Atom] | None = None
+    for link, following in zip(links, [*links[1:], None], strict=True):
+        stretch = atoms[link.stop : following.first if following else len(atoms)]
+        own, next_subject = _divide(stretch, following, link) if following else (stretch, [])
+        if link.subordinate and listing is not None and link.atom.kind != "include":
+            within_item = listing[-1].kind != "comma" and any(atom.kind == "comma" for atom in listing)
+            ends = ("semicolon", "comma") if within_item else ("semicolon",)
+            end = next((at for at, atom in enumerate(own) if atom.kind in ends), len(own))
+            listing += own[end:]
+            own = own[:end]
+        else:
+            own = list(own)
+            listing = own or None
+        objects.append(own)
+        subjects.append(next_subject)
+    return subjects[:-1], objects
 
 
 def _divide(stretch: list[Atom], following: _Link, link: _Link) -> tuple[list[Atom], list[Atom]]:

@@ -285,10 +285,9 @@ class SentenceContext:
         nearby = self._words[max(self._first, cue.first - 3) : cue.first]
         following = self._words[cue.stop : min(self._stop, cue.stop + 8)]
         return (
-            (any(word.form in ("day", "week", "month", "hour", "year", "recent") for word in nearby)
-            and not any(word.lower == "old" for word in nearby))
-            or any(word.form in ("day", "week", "hour") for word in following)
-        )
+            any(word.form in ("day", "week", "month", "hour", "year", "recent") for word in nearby)
+            and not any(word.lower == "old" for word in nearby)
+        ) or any(word.form in ("day", "week", "hour") for word in following)
 
     def _set_cause(self, context: Context, span: Span, before: list[Cue], after: list[Cue]) -> None:
         words = self._words

@@ -78,7 +78,14 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
 
 
 def _is_grouping(draft: Draft) -> bool:
-    return is_vague(key_and_form(draft.name)[0].split())
+    if draft.name.lower().startswith(("abnormality of", "aplasia/hypoplasia")) or draft.name.lower().endswith(
+        (" morphology", " physiology")
+    ):
+        return True
+    lone_words = [
+        name for name in draft.names if " " not in name and draft.kind == "disease" and not draft.phenotype
+    ]
+    return any(is_vague(key_and_form(name)[0].split()) for name in (draft.name, *lone_words))
 
 
 def _variants(name: str) -> set[str]:
@@ -116,10 +123,10 @@ def _add_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
             draft = drafts.new(phrase_id(key), name, "disease")
         if draft is None:
             continue
-        if draft.kind == "finding" and not draft.built_in and clinical:
+        if draft.kind == "finding" and not draft.built_in and clinical and may_name_one_disease(draft.name):
             draft.kind = "disease"
         draft.aliases.add(phrase_id(key))
-        if linked[key] is None:
+        if linked[key] is None and _is_specific(name):
             drafts.add_name(draft, name, TITLE)
         topics.update({title.title: draft for title in group})
     claims = Counter(key_and_form(name)[0] for names in other_names.values() for name in names)
@@ -147,7 +154,10 @@ def _other_names(group: Sequence[CorpusTitle]) -> list[str]:
 def _is_specific(name: str) -> bool:
     """Publishers list related topics among their synonyms; a lone everyday word is usually one."""
     words = name_words(name)
-    return names_a_disease(name) or (len(words) > 1 and not is_vague(key_and_form(name)[0].split()))
+    medical = bool(words) and words[-1].head.endswith("term")
+    return (
+        medical or names_a_disease(name) or (len(words) > 1 and not is_vague(key_and_form(name)[0].split()))
+    )
 
 
 def _only_disease_among(drafts: Drafts, name: str, synonyms: Sequence[str]) -> Draft | None:

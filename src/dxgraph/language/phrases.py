@@ -7,6 +7,7 @@ from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import Word, forms_of, word_for
 
 _MAX_MODIFIERS = 3
+_ADJECTIVE_ENDINGS = ("ous", "ive", "ing", "ed", "ic", "ful", "less", "ish", "like")
 _DETERMINERS = phrases("words", "determiner")
 _PLACE = phrases("words", "place preposition")
 _APPEARANCE = phrases("words", "appearance")
@@ -234,10 +235,17 @@ def _modifiers_start(words: list[Word], head: int, floor: int) -> int:
                 index -= 1
                 continue
         first, count, index = index, count + (not compound and not typed), index - 1
+        if count and words[index].text != "-" and _stands_alone(word):
+            break
     return first
 
 
 _COMPOUND_ENDS = frozenset({"like", "induced", "related", "associated", "linked", "acquired", "type"})
+
+
+def _stands_alone(modifier: Word) -> bool:
+    """After an adjective or an eponym, more modifiers only make a phrase that no second text repeats."""
+    return not modifier.anatomy and (modifier.titlecase or modifier.lower.endswith(_ADJECTIVE_ENDINGS))
 
 
 def _is_plural_noun(word: Word) -> bool:

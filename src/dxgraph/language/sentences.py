@@ -61,7 +61,11 @@ def split_sentences(tokens: Tokens, *, flattened_lists: bool) -> list[Sentence]:
                     piece.lead = lead
                 sentences.append(piece)
                 opens = tokens.words[piece.stop - 1].text == ":"
-                if (opens and (not piece.item or piece.stop == stop)) or (not piece.item and piece is not pieces[-1]) or (not piece.item and lead is not None and _announces_list(tokens, piece)):
+                if (
+                    (opens and (not piece.item or piece.stop == stop))
+                    or (not piece.item and piece is not pieces[-1])
+                    or (not piece.item and lead is not None and _announces_list(tokens, piece))
+                ):
                     lead = piece
     return sentences
 

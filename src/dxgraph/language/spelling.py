@@ -22,6 +22,7 @@ _BRITISH = [
 
 
 def fold(lower: str) -> str:
+    lower = lower.replace("-", "") or lower
     if not lower.isascii():
         decomposed = unicodedata.normalize("NFKD", lower)
         lower = "".join(char for char in decomposed if not unicodedata.combining(char))

@@ -34,6 +34,7 @@ from dxgraph.language.tokens import Tokens, name_words, tokenize
 from dxgraph.language.wording import gives_insight, standalone_wording
 
 _BLOCKING = frozenset({"treatment", "differential", "doubt", "protective", "search"})
+_LONGEST_REACH = 700
 _BREAKS = frozenset({"comma", "semicolon", "and", "negation", "turn", "aside"})
 
 
@@ -125,6 +126,8 @@ class _PassageReader:
         self._passage_section = self._section = reference_section(section)
         self._focus = self._heading_focus = self._antecedent = self._topic
         self._after_treatment = False
+        self._announced: Frame | None = None
+        self._manifestations: set[str] = set()
         self._paragraph_length = 0
         self._leads: dict[int, _Lead] = {}
 
@@ -150,9 +153,9 @@ class _PassageReader:
         is_label = not clauses[0].link and (sentence.heading or tokens.words[sentence.stop - 1].text == ":")
         if is_label and not (lead and lead.frame):
             self._enter_heading(sentence, clauses[0])
-        unnamed_after_treatment = self._after_treatment and not clauses[0].subject.header
-        focus = None if unnamed_after_treatment and clauses[0].subject.head != "self" else self._focus
-        reader = ClaimReader(self._lexicon, Setting(self._section, focus, self._antecedent, flags))
+        mood = flags | {"after treatment"} if self._after_treatment else flags
+        setting = Setting(self._section, self._focus, self._antecedent, mood, self._announced)
+        reader = ClaimReader(self._lexicon, setting)
         frame = lead.frame if lead else None
         if frame is None and (sentence.item or not clauses[0].link) and not (lead and lead.flags):
             frame = reader.section_frame()
@@ -172,7 +175,7 @@ class _PassageReader:
         )
         yield from self._statements(sentence, reading, listed, list_start)
         yield from self._dismissed(sentence, spans, reading, flags)
-        self._follow(sentence, clauses, reading, flags, is_label)
+        self._follow(sentence, spans, clauses, reading, flags, is_label)
 
     def _enter_heading(self, sentence: Sentence, clause: Clause) -> None:
         role = reference_section(self._tokens.slice(sentence.first, sentence.stop))
@@ -189,12 +192,13 @@ class _PassageReader:
         if not diseases:
             self._focus = self._heading_focus = self._topic
         elif sentence.heading:
-            self._heading_focus = Owner(diseases[0], STATED) if len(diseases) == 1 else None
+            self._heading_focus = self._owner(diseases[0], STATED, sentence) if len(diseases) == 1 else None
         self._antecedent = self._focus
 
     def _follow(
         self,
         sentence: Sentence,
+        spans: list[Span],
         clauses: list[Clause],
         reading: Reading,
         flags: frozenset[str],
@@ -208,24 +212,46 @@ class _PassageReader:
             named = [span.concept for span in subject.owners] or heads
             named = [concept for concept in named if concept.kind == "disease"]
         named = [concept for concept in named if not concept.vague]
-        if self._topic and any(concept is self._topic.concept for concept in named):
+        topic = self._topic.concept if self._topic else None
+        self._manifestations.update(
+            claim.finding.id
+            for claim in reading.claims
+            if claim.disease.concept is topic and claim.relation == "symptom"
+        )
+        about = self._owner(named[0], STATED, sentence) if len(named) == 1 else None
+        if any(concept is topic for concept in named) or (not named and self._names_topic(spans)):
             self._focus = self._topic
-        elif named and (is_label or not self._is_manifestation(named[0], reading)):
-            strength = STATED if is_label or self._topic is None else IMPLIED
-            self._focus = Owner(named[0], strength) if len(named) == 1 else None
-        about_focus = bool(named) and self._focus is not None and self._focus.concept is named[0]
-        if about_focus or subject.head == "self" or is_label:
+        elif named and (is_label or topic is None):
+            self._focus = about
+        elif named and not self._is_part_of_topic(named[0], clauses[0]):
+            self._focus = None
+        if named and not subject.header:
+            self._antecedent = about
+        elif subject.head == "self" or is_label:
             self._antecedent = self._focus
         elif subject.head != "pronoun" and not sentence.item:
-            self._antecedent = None
+            spoke_of_topic = (
+                subject.head == "patient" and self._names_topic(spans) and "treatment" not in flags
+            )
+            self._antecedent = self._topic if spoke_of_topic else None
         self._after_treatment = "treatment" in flags and not sentence.item
+        self._announced = None if flags else reading.announced
 
-    def _is_manifestation(self, concept: Concept, reading: Reading) -> bool:
-        focus = self._focus.concept if self._focus else None
-        return any(
-            claim.finding is concept and claim.disease.concept is focus and claim.relation == "symptom"
-            for claim in reading.claims
+    def _owner(self, concept: Concept, strength: int, sentence: Sentence) -> Owner:
+        if self._topic and concept is self._topic.concept:
+            return self._topic
+        return Owner(concept, strength, named_at=self._tokens.starts[sentence.first])
+
+    def _names_topic(self, spans: list[Span]) -> bool:
+        return self._topic is not None and any(span.concept is self._topic.concept for span in spans)
+
+    def _is_part_of_topic(self, concept: Concept, clause: Clause) -> bool:
+        """A sentence on one of the topic's own manifestations does not change the subject."""
+        described = (
+            concept.phenotype and self._section in ("symptoms", "complications") and clause.link != "shows"
         )
+        subtype = self._topic is not None and self._topic.concept.id in self._lexicon.broader(concept)
+        return not subtype and (concept.id in self._manifestations or described)
 
     def _statements(
         self, sentence: Sentence, reading: Reading, listed: int, list_start: int
@@ -240,6 +266,13 @@ class _PassageReader:
             if not disease.is_diagnosis or claim.finding is disease:
                 continue
             in_list = number < listed
+            # A quote must name a disease that the title does not.
+            first = min(
+                list_start if in_list else start,
+                start if claim.disease.named_at is None else claim.disease.named_at,
+            )
+            if claim.disease.named_at is not None and end - first > _LONGEST_REACH:
+                continue
             if not in_list and disease.id not in wordings:
                 wordings[disease.id] = standalone_wording(
                     tokens, sentence, claim.disease, self._abbreviations
@@ -251,7 +284,7 @@ class _PassageReader:
                 claim.kind,
                 claim.strength,
                 claim.denied,
-                list_start if in_list else start,
+                first,
                 end,
                 self._stems(claim),
                 "" if in_list or claim.finding is topic else wordings[disease.id],
@@ -261,7 +294,7 @@ class _PassageReader:
         for frame, atoms in reading.stretches:
             words = self._stretch(atoms)
             for owner in frame.owners:
-                if words and owner.concept.is_diagnosis:
+                if words and owner.concept.is_diagnosis and owner.named_at is None:
                     strength = min(frame.strength, owner.strength)
                     quote = (list_start if sentence.item else start, end)
                     on_topic = owner.concept is topic

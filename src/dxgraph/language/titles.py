@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from dxgraph.language.abbreviations import looks_abbreviated
 from dxgraph.language.tokens import name_words
 from dxgraph.language.wordlists import phrases
+from dxgraph.language.words import forms_of
 
+_PROCEDURE_ENDINGS = ("gram", "graphy", "scopy", "tomy", "plasty", "stomy", "centesis")
 _ASIDE = re.compile(r"\s*\(([^()]*)\)")
 _ALSO_CALLED = re.compile(r"(?i)^(?:also (?:known as|called)|formerly|aka)\s+")
 
@@ -46,5 +48,11 @@ def may_name_one_disease(name: str) -> bool:
     words = name_words(name)
     if not 0 < len(words) <= 12 or any(word.lower in phrases("titles", "no disease") for word in words):
         return False
+    if words[-1].form in forms_of("no disease head") or words[-1].form.endswith(_PROCEDURE_ENDINGS):
+        return False
+    if len(words) > 3 and words[-1].head.startswith("disease") and words[-2].lower not in ("and", "or"):
+        return sum(bool(word.head.startswith("disease")) for word in words) == 1 or not any(
+            word.lower in ("and", "or") for word in words
+        )
     joined = any(word.lower in ("and", "or", "versus", "vs", "vs.", ";", ":") for word in words)
     return not joined or words[-1].lower == "syndrome"

@@ -17,7 +17,11 @@ NOISE = re.compile(
     r"\[\d+(?:[,–-] ?\d+)*\]|(?<=[a-z)]\.)\d{1,2}(?:,\d{1,2})*(?=\s[A-Z]|\n|$)|\*\*|__|(?<=\])\([^)\s]{1,200}\)"
     r"|[\u200b\ufeff\x00]|(?<!\S)\S{200,}|\A---\n(?s:.{0,5000}?)\n---(?=\n)"
 )
-_INFIX = re.compile(r"(?i)n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?<!\d)[.,]|[.,](?!\d)|[^\w\s.,\u0300-\u036f]")
+# "Post-traumatic" is one word, as "posttraumatic" is.
+_FREE_HYPHEN = "".join(rf"(?<!\b{prefix})" for prefix in sorted(phrases("words", "bound prefix"))) + "-"
+_INFIX = re.compile(
+    r"(?i)n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?<!\d)[.,]|[.,](?!\d)|[^\w\s.,\u0300-\u036f-]|" + _FREE_HYPHEN
+)
 _PREFIX = re.compile(r"[^\w\s]")
 _LETTERED = phrases("words", "lettered")
 _LETTERS = frozenset({"a", "i"})

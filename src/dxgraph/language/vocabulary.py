@@ -163,6 +163,8 @@ def _add_built_in_terms(drafts: Drafts) -> None:
     for section, marked_name, parent, synonyms in _built_in_terms():
         name = marked_name.removeprefix("+")
         draft = drafts.owner(name)
+        if draft is None and synonyms and marked_name == name:
+            draft = drafts.owner(synonyms[0])
         apart = (
             draft
             and marked_name != name
