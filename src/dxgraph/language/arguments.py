@@ -106,11 +106,21 @@ class _ArgumentReader:
             self._switch("condition")
         elif kind == "with or without":
             self._switch("item")
-        elif kind != "auxiliary":
+        elif kind != "auxiliary" and not self._is_adjective(atom, following):
             self._switch("aside")
         if atom.asides and (self._role == "item" or (kind != "mention" and self._role != "owner")):
             self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
         self._previous = atom
+
+    def _is_adjective(self, atom: Atom, following: Atom | None) -> bool:
+        """True of "growing" in "pain or a growing lump"."""
+        opens_item = self._previous is None or self._previous.kind in ("and", "example")
+        return (
+            atom.kind == "participle"
+            and opens_item
+            and following is not None
+            and following.first == atom.stop
+        )
 
     def _switch(self, role: str) -> None:
         self._role, self._role_filled = role, False

@@ -20,6 +20,7 @@ HEADERS = {
 _AUXILIARIES = phrases("words", "auxiliary")
 _PREPOSITIONS = phrases("words", "preposition")
 _DETERMINERS = phrases("words", "determiner")
+_AMOUNTS = frozenset({"half", "one", "two", "usual", "normal", "expected", "average", "a"})
 _NOUN_OR_VERB = {
     "cause": "cause noun",
     "causes": "cause noun",
@@ -110,6 +111,8 @@ def _cue_kind(words: list[Word], cue: Cue, stop: int, before: list[Atom]) -> str
     word = words[cue.first]
     following = words[cue.stop] if cue.stop < stop else None
     if cue.kind == "none":
+        return ""
+    if word.lower == "than" and following and (following.number or following.lower in _AMOUNTS):
         return ""
     if cue.kind in FLAGS:
         return "verb" if word.verb or word.function else "word"

@@ -4,9 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from dxgraph.language.words import word_for
+from dxgraph.language.words import Word, word_for
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_EPONYM_HEADS = frozenset({"syndrome", "disease", "sign", "type", "virus", "phenomenon", "spots", "fever"})
+_COMMON_ENDINGS = (
+    "ia", "is", "al", "ic", "ous", "ion", "ing", "ed", "ive", "ism", "ar", "ary", "ent", "ity", "ure", "age", "oid", "ness",
+)  # fmt: skip
 
 
 def ordinary_words(names: Iterable[str]) -> frozenset[str]:
@@ -23,11 +27,24 @@ def ordinary_words(names: Iterable[str]) -> frozenset[str]:
 def in_sentence_case(name: str, ordinary: frozenset[str]) -> str:
     if name.islower():
         return name
+    if name.isupper() and " " in name:
+        name = name.title()
+    parts = name.split(" ")
+    return " ".join(
+        _cased(part, after.lower(), ordinary) for part, after in zip(parts, [*parts[1:], ""], strict=True)
+    )
 
-    def cased(match: re.Match[str]) -> str:
-        word = word_for(match[0])
-        common = word.lower in ordinary or word.form in ordinary or word.head or not word.content
-        possessive = name[match.end() : match.end() + 2] == "'s"
-        return word.lower if word.titlecase and common and not possessive else match[0]
 
-    return _WORD.sub(cased, name)
+def _cased(part: str, following: str, ordinary: frozenset[str]) -> str:
+    words = [word_for(text) for text in _WORD.findall(part)]
+    named_after = following in _EPONYM_HEADS
+    proper = "'s" in part or any(
+        word.titlecase and not _is_common(word, ordinary, named_after) for word in words
+    )
+    return part if proper else _WORD.sub(lambda text: text[0].lower() if text[0].istitle() else text[0], part)
+
+
+def _is_common(word: Word, ordinary: frozenset[str], named_after: bool) -> bool:
+    if word.lower in ordinary or word.form in ordinary or word.head or not word.content:
+        return True
+    return not named_after and len(word.text) > 6 and word.form.endswith(_COMMON_ENDINGS)

@@ -22,9 +22,9 @@ _CONVERSE = {
     "cause": ("effect", NAMED),
     "effect": ("cause", NAMED),
     "complication": ("cause", NAMED),
-    "symptom": ("cause", IMPLIED),
+    "symptom": ("manifests", IMPLIED),
 }
-_RELATIONS = {"cause": "cause", "risk": "risk_factor"}
+_RELATIONS = {"cause": "cause", "manifests": "cause", "risk": "risk_factor"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +140,9 @@ class ClaimReader:
                 self._apply(frame, [item for item in examples if item.example])
         frame = self._frame(clause, owners)
         if frame:
-            if clause.object.header or clause.object.general:
+            if (clause.object.header or clause.object.general) and not (
+                clause.denied or clause.object.denied
+            ):
                 self.reading.announced = frame
             frame = replace(frame, denied=frame.denied or clause.denied or subject.denied)
             self._apply(frame, clause.object.items, clause.object_atoms)
@@ -162,7 +164,12 @@ class ClaimReader:
         if link in ("is", "include"):
             return self._equated(clause, owners, denied)
         if link in ("shows", "has"):
-            if "after treatment" in self._flags and subject.head in ("patient", ""):
+            affected = (
+                subject.conditions
+                or subject.self_atom
+                or (subject.head_atom and subject.head_atom.text == "affected")
+            )
+            if "after treatment" in self._flags and subject.head in ("patient", "") and not affected:
                 return None
             kind = target.header if target.header in ("risk", "complication") else "symptom"
             if target.owners and self._named(target.owners):  # "show signs of heart failure, such as ..."
@@ -188,7 +195,7 @@ class ClaimReader:
             effects = [item for item in subject.items if item.span.concept.kind != "exposure"]
             if link == "caused by":
                 self._apply(Frame("effect", self._object_owners(target), denied=denied), effects)
-            sure = [owner for owner in owners if owner.strength >= STATED and subject.head != "exam"]
+            sure = [owner for owner in owners if _is_meant(owner, subject) and subject.head != "exam"]
             if subject.header == "symptom" or (clause.parent and not self._describes_subject(clause)):
                 sure = [owner for owner in sure if owner.span and not subject.header]
             return Frame("cause" if link == "caused by" else "risk", sure)
@@ -215,7 +222,9 @@ class ClaimReader:
 
     def _equated(self, clause: Clause, owners: list[Owner], denied: bool) -> Frame | None:
         subject, target = clause.subject, clause.object
-        if subject.header or (subject.general and clause.link == "include" and not clause.parent):
+        if subject.header or (
+            subject.general and not clause.parent and (clause.link == "include" or len(target.items) > 1)
+        ):
             return self._header_frame(subject, owners)
         if target.header:
             theirs = self._header_owners(target, self._focus)
@@ -224,8 +233,10 @@ class ClaimReader:
             return Frame(target.header, theirs) if not items else None
         if clause.parent and clause.link == "include":
             return self._frames.get(id(clause.parent))
-        if subject.head == "patient" and self._section in _CLINICAL_SECTIONS:
-            return Frame("comorbidity", owners, IMPLIED)
+        if subject.head == "patient" and "after treatment" not in self._flags:
+            states = [item for item in target.items if item.span.concept.kind == "finding"]
+            self._apply(Frame("comorbidity", owners, denied=denied), states)
+            return Frame("comorbidity", owners, IMPLIED) if self._section in _CLINICAL_SECTIONS else None
         if subject.head in ("pronoun", "") and not clause.parent and self._setting.announced:
             return self._setting.announced if clause.link == "include" or not subject.head else None
         if clause.link == "include" and subject.head in ("word", "pronoun", "exam", "mention"):
@@ -381,14 +392,14 @@ class ClaimReader:
             return [*chained, *(owner for owner in owners if owner.span)]
         if any(owner.strength >= STATED for owner in owners):
             return owners
-        describes_the_disease = self._section in ("symptoms", "complications", "mechanism")
+        describes_the_disease = self._section in ("symptoms", "complications", "mechanism", "")
         return owners if describes_the_disease and not outer else []
 
     def _may_show(self, clause: Clause) -> bool:
         known = clause.subject.head in ("patient", "exam", "self", "header") or any(
             owner.strength >= STATED for owner in self._owners[id(clause)]
         )
-        return known or self._section in _CLINICAL_SECTIONS
+        return known or self._section in _CLINICAL_SECTIONS or (clause.link == "shows" and not self._section)
 
     def _header_owners(self, argument: Argument, default: list[Owner]) -> list[Owner]:
         causal = argument.header in ("cause", "risk")
@@ -439,7 +450,11 @@ class ClaimReader:
     @staticmethod
     def _named(spans: Iterable[Span], *, findings_too: bool = False) -> list[Owner]:
         kinds = ("disease", "finding") if findings_too else ("disease",)
-        return [Owner(span.concept, NAMED, span=span) for span in spans if span.concept.kind in kinds]
+        return [
+            Owner(span.concept, NAMED, span=span)
+            for span in spans
+            if span.concept.kind in kinds and not _is_generic(span)
+        ]
 
     def _apply(self, frame: Frame, items: Iterable[Item], atoms: Sequence[Atom] = ()) -> None:
         if self._flags & {"doubt", "protective"}:
@@ -467,9 +482,9 @@ class ClaimReader:
         if kind not in _RELATIONS:
             if item.history and concept.kind != "finding":
                 kind, strength = "risk", IMPLIED
-            elif concept.kind == "exposure":
-                return
-            elif kind == "comorbidity" and self._section in _CAUSAL_SECTIONS and concept.kind == "disease":
+            elif concept.kind == "exposure" or (
+                kind == "comorbidity" and self._section in _CAUSAL_SECTIONS and concept.kind == "disease"
+            ):
                 return
             elif kind == "comorbidity" and concept.kind == "disease" and not concept.phenotype:
                 strength = IMPLIED
@@ -482,3 +497,13 @@ class ClaimReader:
             claims.append(
                 Claim(owner.concept, other, converse, min(strength, at_most), False, span.first, span.stop)
             )
+
+
+def _is_generic(span: Span) -> bool:
+    """True of a bare "infection" or "tumor", which names no other disease than the one in focus."""
+    return span.concept.vague and span.stop - span.first == 1
+
+
+def _is_meant(owner: Owner, subject: Argument) -> bool:
+    """Whether the subject is the owner itself, or may be, rather than some part or effect of it."""
+    return owner.strength >= STATED or (subject.head_atom is not None and subject.head_atom.text == "it")

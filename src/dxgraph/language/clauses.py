@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dxgraph.language.arguments import Argument, read_argument
 from dxgraph.language.atoms import HEADERS, Atom
+from dxgraph.language.wordlists import phrases
 
 # Links that say something of their own even inside a relative clause.
 _RELATING = frozenset(
@@ -21,12 +22,10 @@ _RELATING = frozenset(
 )
 _PLAIN = frozenset({"is", "include", "has", "occurs", "sign of", "absent", "rare", "verb"})
 _SEPARATORS = frozenset({"comma", "semicolon", "and"})
-_VERB_PREFIX = frozenset({"auxiliary", "negation", "is"})
+_VERB_PREFIX = frozenset({"auxiliary", "negation", "hedge", "is"})
 _COMPLETE_A_COPULA = _RELATING | {"sign of", "participle"}
 _NON_FINITE_ENDINGS = ("ing", "ed")
-_NON_FINITE = frozenset(
-    {"due", "secondary", "as", "because", "in", "with", "seen", "found", "consistent", "suggestive"}
-)
+_NON_FINITE = phrases("words", "non-finite")
 
 
 @dataclass(slots=True)
@@ -122,6 +121,8 @@ def _contrast_end(atoms: list[Atom], index: int) -> int:
     for at in range(index + 1, len(atoms)):
         if atoms[at].kind in ("semicolon", "turn"):
             return at
+        if atoms[at].kind == "comma" and atoms[index].text in ("than", "that", "resembling", "similar"):
+            return at
         if atoms[at].kind == "comma" and not trailing:
             relative = at + 1 < len(atoms) and atoms[at + 1].kind == "relative"
             if not relative and not _list_goes_on(atoms, at):
@@ -157,7 +158,7 @@ def _links(atoms: list[Atom]) -> list[_Link]:
             continue
         relative = before is not None and before.kind in ("relative", "with")
         non_finite = first == index and (atom.text.endswith(_NON_FINITE_ENDINGS) or atom.text in _NON_FINITE)
-        subordinate = relative or (non_finite and atom.text != "included")
+        subordinate = relative or (non_finite and atom.text not in ("included", "bring"))
         after_header = any(one.kind in HEADERS for one in atoms[max(floor, first - 3) : first])
         if (
             subordinate
@@ -178,6 +179,8 @@ def _links(atoms: list[Atom]) -> list[_Link]:
         ):
             continue
         denied = any(one.kind == "negation" for one in atoms[first:index])
+        if any(one.kind == "hedge" for one in atoms[first:index]):
+            atom = Atom("rare", atom.first, atom.stop)
         links.append(_Link(atom, first - relative, index + 1, denied, subordinate))
     return links
 

@@ -1,5 +1,6 @@
 """Concepts, and the index from phrases to them."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import pyarrow as pa
 
 from dxgraph.language.casing import in_sentence_case, ordinary_words
 from dxgraph.language.tokens import name_words
+from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import Word, stems_of
 from dxgraph.schema.ids import phrase_id
 
@@ -77,10 +79,17 @@ def is_vague(stems: Sequence[str]) -> bool:
     heads, broad, anatomy = stems_of("vague head"), stems_of("broad"), stems_of("anatomy")
     if all(stem in heads or stem in broad or stem in stems_of("vague name") for stem in stems):
         return True
+    if " ".join(stems) in _anatomy_keys():
+        return True
     general = stems_of("vague with a body part")
     return any(stem in general for stem in stems) and all(
         stem in general or stem in broad or stem in anatomy for stem in stems
     )
+
+
+@functools.cache
+def _anatomy_keys() -> frozenset[str]:
+    return frozenset(key_of(name_words(name)) for name in phrases("words", "no finding"))
 
 
 class Lexicon:
@@ -109,7 +118,14 @@ class Lexicon:
         if not exact and (in_order or any(word.ordered for word in words)):
             return None
         (_, concept, rank), *others = exact or names
-        return None if any(other is not concept and at == rank for _, other, at in others) else concept
+        rivals = [concept, *(other for _, other, at in others if at == rank and other is not concept)]
+        if len(rivals) == 1:
+            return concept
+        # A name that a concept shares with its own subtypes means the broad one.
+        return next(
+            (one for one in rivals if all(one is other or one.id in self.broader(other) for other in rivals)),
+            None,
+        )
 
     def link(self, name: str) -> Concept | None:
         return self.lookup(name_words(name))

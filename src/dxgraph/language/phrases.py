@@ -176,7 +176,8 @@ class PhraseFinder:
     def _open(self, tokens: Tokens, first: int, stop: int, kind: str, inner: Concept | None = None) -> Span:
         words = tokens.words[first:stop]
         kept = [word for word in words if not word.degree and not word.adverb and word.lower not in _PLACE]
-        if known := self._lexicon.lookup(kept):
+        in_blood = [*kept, word_for("blood")] if kept and kept[0].stems in (("high",), ("low",)) else kept
+        if known := self._lexicon.lookup(kept) or self._lexicon.lookup(in_blood):
             return Span(first, stop, known)
         content = [word for word in kept if word.stems]
         if inner is not None and len(content) > 2:  # "pain in the lower abdomen" is an abdominal pain

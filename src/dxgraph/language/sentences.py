@@ -86,20 +86,26 @@ def _lines(tokens: Tokens) -> list[tuple[int, int]]:
             continue
         before, word = words[index - 1], words[index]
         long_line = tokens.end(index - 1) - starts[line_start] >= _WRAPPED_LINE_CHARS
-        unfinished = before.text == "," or (before.function and not listing and not word.titlecase)
+        unfinished = before.text == "," or (
+            (before.function or before.verb) and not listing and not word.titlecase
+        )
         wrapped = (
             gap.count("\n") < 2
             and word.text not in _BULLETS
             and before.text not in _STOPS
             and before.text != ":"
             and words[line_start].text != "#"
-            and (unfinished or (long_line and not listing and word.text.islower()))
+            and (unfinished or (long_line and not listing and _continues_line(before, word)))
         )
         line_start = index
         if not wrapped:
             listing = before.text == ":" or (listing and before.text not in _STOPS)
             firsts.append(index)
     return list(zip(firsts, [*firsts[1:], len(words)], strict=True))
+
+
+def _continues_line(before: Word, word: Word) -> bool:
+    return word.text.islower() or (word.text.isupper() and before.text.isupper() and len(before.text) > 1)
 
 
 def _after_marker(tokens: Tokens, first: int, stop: int) -> int:

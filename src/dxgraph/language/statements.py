@@ -14,7 +14,6 @@ from dxgraph.language.abbreviations import (
 from dxgraph.language.atoms import Atom, reduce_sentence
 from dxgraph.language.claims import (
     DISMISSED,
-    IMPLIED,
     STATED,
     Claim,
     ClaimReader,
@@ -227,13 +226,14 @@ class _PassageReader:
             self._focus = None
         if named and not subject.header:
             self._antecedent = about
-        elif subject.head == "self" or is_label:
+        elif (
+            subject.head == "self"
+            or is_label
+            or (subject.head in ("header", "patient") and "treatment" not in flags)
+        ):
             self._antecedent = self._focus
         elif subject.head != "pronoun" and not sentence.item:
-            spoke_of_topic = (
-                subject.head == "patient" and self._names_topic(spans) and "treatment" not in flags
-            )
-            self._antecedent = self._topic if spoke_of_topic else None
+            self._antecedent = None
         self._after_treatment = "treatment" in flags and not sentence.item
         self._announced = None if flags else reading.announced
 

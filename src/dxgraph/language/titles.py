@@ -36,6 +36,9 @@ def parse_title(title: str) -> Title:
     if looks_abbreviated(name) and asides and not looks_abbreviated(asides[0]):
         name, asides[0] = asides[0], name
     asides = [aside for aside in asides if aside and aside.lower() not in phrases("titles", "aside")]
+    # In "Cardiac effects of coronavirus (COVID-19)" the aside names only part of the title.
+    if re.search(r"(?i)\b(?:of|in)\b", name) or not title.rstrip().endswith(")"):
+        asides = [aside for aside in asides if looks_abbreviated(aside) and name[:1].upper() == aside[0]]
     return Title(
         name,
         tuple(aside for aside in asides if not looks_abbreviated(aside)),

@@ -51,6 +51,11 @@ def join(
         return candidates[finding]
 
     for support in supports:
+        if (
+            support.kind == "manifests"
+        ):  # "X is a feature of Y" can confirm that Y causes X, but proposes nothing
+            narrower[support.finding].append(support)
+            continue
         own = candidate(support.finding)
         if support.finding not in lexicon.concepts:
             own.name, own.vague = _better_name(own.name, support.name), support.vague

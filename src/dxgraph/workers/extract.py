@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.language.lexicon import Lexicon
-from dxgraph.language.lexicon_builder import CorpusTitle
 from dxgraph.language.records import RecordMention, RecordReader
 from dxgraph.language.sections import reference_section
 from dxgraph.language.statements import ArticleReader, Passage, Statement
+from dxgraph.language.topics import CorpusTitle
 from dxgraph.schema.ids import bucket_of, digest
 from dxgraph.schema.tables import PROPOSALS, SEARCH_TEXTS, STATEMENTS
 from dxgraph.workers.copies import sketch

@@ -1,0 +1,223 @@
+"""Decides what each article is about, and adds the corpus's own diseases and synonyms to the lexicon."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from dxgraph.language.abbreviations import common_abbreviations, looks_abbreviated
+from dxgraph.language.lexicon import is_vague
+from dxgraph.language.titles import may_name_one_disease, parse_title
+from dxgraph.language.tokens import name_words
+from dxgraph.language.vocabulary import (
+    CORPUS_SYNONYM,
+    LABEL,
+    TITLE,
+    Draft,
+    Drafts,
+    key_and_form,
+    names_a_disease,
+    nested,
+)
+from dxgraph.language.words import stems_of
+from dxgraph.schema.ids import phrase_id
+
+# A concept with this many subtypes is a class, which a rarer title's synonym names only loosely.
+_CLASS_SIZE = 6
+_MISSPELT = 0.92
+
+
+@dataclass(frozen=True)
+class CorpusTitle:
+    """`clinical` says that some passage under the title speaks of symptoms."""
+
+    title: str
+    synonyms: tuple[str, ...]
+    clinical: bool
+
+
+@dataclass(frozen=True)
+class _Topic:
+    """The titles that share a key. `asides` are the other names that a title itself gives."""
+
+    key: str
+    name: str
+    titles: list[CorpusTitle]
+    other_names: list[str]
+    asides: list[str]
+
+    @property
+    def clinical(self) -> bool:
+        return any(title.clinical for title in self.titles)
+
+
+def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draft]:
+    """Links each title to a concept, making a disease of it where the vocabularies have none."""
+    topics = _topics(titles)
+    linker = _Linker(drafts, topics)
+    linked = linker.link()
+    claims = Counter(key_and_form(name)[0] for topic in topics for name in topic.other_names)
+    by_title = {}
+    for topic in (topic for topic in topics if topic.key in linked):
+        draft = linked[topic.key]
+        if (
+            draft.kind == "finding"
+            and not draft.built_in
+            and topic.clinical
+            and may_name_one_disease(draft.name)
+        ):
+            draft.kind = "disease"
+        draft.aliases.add(phrase_id(topic.key))
+        by_title.update({title.title: draft for title in topic.titles})
+        if _is_specific(topic.name) and drafts.owner(topic.name) is None:
+            drafts.add_name(draft, topic.name, TITLE)
+    for topic in (topic for topic in topics if topic.key in linked):
+        for name in topic.other_names:
+            unclaimed = claims[key_and_form(name)[0]] == 1 and not drafts.claimants(name)
+            if unclaimed and _is_specific(name) and not nested(name, topic.name):
+                drafts.add_name(linked[topic.key], name, CORPUS_SYNONYM)
+    _name_as_titled(by_title)
+    return by_title
+
+
+def _topics(titles: Sequence[CorpusTitle]) -> list[_Topic]:
+    by_key: dict[str, list[CorpusTitle]] = defaultdict(list)
+    for title in titles:
+        by_key[key_and_form(_title_name(title))[0]].append(title)
+    return [
+        _Topic(
+            key,
+            min(map(_title_name, group), key=lambda name: (sum(map(str.isupper, name)), name)),
+            group,
+            _other_names(group),
+            [aside for title in group for aside in parse_title(title.title).other_names],
+        )
+        for key, group in sorted(by_key.items())
+        if key
+    ]
+
+
+class _Linker:
+    """A title joins one concept, directly. A concept that titles made is never merged on, so nothing chains."""
+
+    def __init__(self, drafts: Drafts, topics: Sequence[_Topic]) -> None:
+        self._drafts, self._topics = drafts, topics
+        self._linked: dict[str, Draft] = {}
+        self._subtypes = Counter(parent for draft in drafts.by_id.values() for parent in draft.parents)
+        self._by_core: dict[str, set[Draft]] = defaultdict(set)
+        self._listed_by: dict[str, set[Draft]] = defaultdict(set)
+        self._titled: dict[str, Draft] = {}
+        for draft in drafts.by_id.values():
+            for name in draft.names if draft.kind == "disease" else ():
+                self._by_core[_core(name)].add(draft)
+
+    def link(self) -> dict[str, Draft]:
+        for topic in self._topics:
+            if draft := self._drafts.owner(topic.name):
+                self._anchor(topic, draft)
+        # Of two titles for one new disease, the one with more names makes the concept.
+        for topic in sorted(self._topics, key=lambda topic: -len(topic.other_names)):
+            if topic.key in self._linked or not may_name_one_disease(topic.name):
+                continue
+            disputed = bool(self._drafts.claimants(topic.name))
+            if not disputed and (draft := self._reworded(topic) or self._by_synonyms(topic)):
+                self._linked[topic.key] = draft
+            elif topic.clinical or names_a_disease(topic.name):
+                self._anchor(topic, self._drafts.new(phrase_id(topic.key), topic.name, "disease"))
+        return self._linked
+
+    def _anchor(self, topic: _Topic, draft: Draft) -> None:
+        self._linked[topic.key] = self._titled[topic.key] = draft
+        if draft.kind == "disease":
+            self._by_core[_core(topic.name)].add(draft)
+            for name in topic.other_names:
+                self._listed_by[key_and_form(name)[0]].add(draft)
+
+    def _reworded(self, topic: _Topic) -> Draft | None:
+        """ "Zika virus infection" is "Zika virus", and "spastic paraplegia 4" is "spastic paraplegia type 4"."""
+        core = _core(topic.name)
+        matches = self._by_core.get(core, set())
+        everyday = not (topic.clinical or names_a_disease(topic.name)) or all(
+            stem in stems_of("anatomy") or stem in stems_of("broad") for stem in core.split()
+        )
+        return next(iter(matches)) if len(matches) == 1 and not everyday else None
+
+    def _by_synonyms(self, topic: _Topic) -> Draft | None:
+        """Publishers list parents, subtypes and look-alikes as synonyms, so one shared name is not enough."""
+        votes: Counter[Draft] = Counter(self._listed_by.get(topic.key, ()))
+        for name in topic.other_names:
+            key = key_and_form(name)[0]
+            owner = self._drafts.owner(name) or self._titled.get(key)
+            votes.update([owner] * (1 + (name in topic.asides)) if owner else self._listed_by.get(key, ()))
+        ranked = sorted(votes, key=lambda draft: (-votes[draft], draft.id))
+        if not ranked or (len(ranked) > 1 and votes[ranked[0]] < 2 * votes[ranked[1]]):
+            return None
+        draft = ranked[0]
+        is_class = self._subtypes[draft.id] >= _CLASS_SIZE and not topic.asides
+        if (
+            draft.kind != "disease"
+            or is_class
+            or any(_differ_in_kind(topic.name, name) for name in (draft.name, *draft.names))
+        ):
+            return None
+        misspelt = any(
+            SequenceMatcher(None, topic.key, key_and_form(name)[0]).ratio() > _MISSPELT
+            for name in (draft.name, *draft.names)
+        )
+        return draft if votes[draft] > 1 or misspelt else None
+
+
+def _core(name: str) -> str:
+    """The key without the words that titles add or drop freely."""
+    return " ".join(
+        stem for stem in key_and_form(name)[0].split() if stem not in stems_of("optional in a title")
+    )
+
+
+def _differ_in_kind(one: str, other: str) -> bool:
+    """True of a parent and its subtype, and of two subtypes."""
+    numbers = [
+        {stem for stem in _core(name).split() if stem[0].isdigit() or len(stem) == 1} for name in (one, other)
+    ]
+    stems = [set(_core(name).split()) for name in (one, other)]
+    qualified = (
+        bool(stems[0] & stems[1])
+        and (stems[0] ^ stems[1]) <= stems_of("subtype qualifier")
+        and stems[0] != stems[1]
+    )
+    return qualified or nested(one, other) or (all(numbers) and numbers[0] != numbers[1])
+
+
+def _title_name(title: CorpusTitle) -> str:
+    name = parse_title(title.title).name
+    return common_abbreviations()[name].long_form if name in common_abbreviations() else name
+
+
+def _other_names(group: Sequence[CorpusTitle]) -> list[str]:
+    names = (name for title in group for name in (*parse_title(title.title).other_names, *title.synonyms))
+    return sorted(
+        {key_and_form(name)[0]: name for name in sorted(names) if not looks_abbreviated(name)}.values()
+    )
+
+
+def _is_specific(name: str) -> bool:
+    """Publishers list related topics among their synonyms; a lone everyday word is usually one."""
+    words = name_words(name)
+    medical = bool(words) and words[-1].head.endswith("term")
+    return (
+        medical or names_a_disease(name) or (len(words) > 1 and not is_vague(key_and_form(name)[0].split()))
+    )
+
+
+def _name_as_titled(topics: dict[str, Draft]) -> None:
+    """Shows a concept under the name that articles use, where none uses the vocabulary's label."""
+    keys: dict[Draft, Counter[str]] = defaultdict(Counter)
+    for title, draft in topics.items():
+        keys[draft][key_and_form(parse_title(title).name)[0]] += 1
+    for draft, used in keys.items():
+        titled = [name for name in sorted(draft.names) if key_and_form(name)[0] in used]
+        if titled and not draft.built_in and key_and_form(draft.name)[0] not in used:
+            draft.name = min(
+                titled,
+                key=lambda name: (draft.names[name] != LABEL, -used[key_and_form(name)[0]], "," in name),
+            )
