@@ -1,5 +1,6 @@
 """Reads one side of a verb: its list of items, and whom or what they belong to."""
 
+import itertools
 from dataclasses import dataclass, field
 
 from dxgraph.language.atoms import HEADERS, Atom
@@ -12,18 +13,20 @@ _SEPARATORS = frozenset({"comma", "semicolon", "and"})
 _REFERENCES = frozenset({"self", "pronoun", "patient", "exam"})
 _CONDITION_OPENERS = frozenset({"in", "with", "among", "during", "for"})
 _TRAILING = phrases("words", "trailing")
+_LONGEST_UNLISTED = 3
 _GENERAL = forms_of("general noun")
 _QUANTITIES = phrases("words", "quantity")
 
 
 @dataclass(slots=True)
 class Item:
-    """A mention at the head of a list item. `history` marks "a history of ..."."""
+    """A mention at the head of a list item. `history` marks "a history of ...", and `gloss` one in brackets."""
 
     span: Span
     denied: bool = False
     history: bool = False
     example: bool = False
+    gloss: bool = False
 
 
 @dataclass(slots=True)
@@ -32,6 +35,7 @@ class Argument:
     gout is an owner, diabetes a condition and pain an item.
 
     `head` is what the argument starts with: a mention, header, word, or a reference such as "patient".
+    `unlisted` are the token ranges of short items that hold no mention.
     `general` marks a noun such as "problems", which says little until a list follows.
     """
 
@@ -45,6 +49,7 @@ class Argument:
     groups: list[Atom] = field(default_factory=list)
     self_atom: Atom | None = None
     last: Atom | None = None
+    unlisted: list[tuple[int, int]] = field(default_factory=list)
     general: bool = False
     foreign_owner: bool = False
     denied: bool = False
@@ -55,7 +60,21 @@ def read_argument(atoms: list[Atom]) -> Argument:
     for index, atom in enumerate(atoms):
         reader.take(atom, atoms[index + 1] if index + 1 < len(atoms) else None)
     reader.argument.last = atoms[-1] if atoms else None
+    reader.argument.unlisted = _unlisted(atoms, reader.item_words)
     return reader.argument
+
+
+def _unlisted(atoms: list[Atom], item_words: set[int]) -> list[tuple[int, int]]:
+    found = []
+    for separates, group in itertools.groupby(
+        atoms, lambda atom: atom.kind in ("comma", "semicolon", "example")
+    ):
+        run = list(group)
+        run = run[1:] if run[0].kind == "and" else run
+        whole = run and all(atom.first in item_words and not atom.asides for atom in run)
+        if not separates and whole and run[-1].stop - run[0].first <= _LONGEST_UNLISTED:
+            found.append((run[0].first, run[-1].stop))
+    return found
 
 
 class _ArgumentReader:
@@ -63,6 +82,7 @@ class _ArgumentReader:
 
     def __init__(self) -> None:
         self.argument = Argument()
+        self.item_words: set[int] = set()
         self._role = "item"
         self._previous: Atom | None = None
         self._role_filled = False
@@ -82,6 +102,8 @@ class _ArgumentReader:
             self._preposition(atom)
         elif kind == "word":
             self._set_head(atom, "word")
+            if self._role == "item" and not self._denied:
+                self.item_words.add(atom.first)
             self.argument.general |= self._role == "item" and fold(atom.text) in _GENERAL
             if self._role == "owner" and (
                 following is None or following.kind not in ("word", "mention", "patient")
@@ -109,7 +131,9 @@ class _ArgumentReader:
         elif kind != "auxiliary" and not self._is_adjective(atom, following):
             self._switch("aside")
         if atom.asides and (self._role == "item" or (kind != "mention" and self._role != "owner")):
-            self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
+            self.argument.items += [
+                Item(span, self._denied, self._history, True, True) for span in atom.asides
+            ]
         self._previous = atom
 
     def _is_adjective(self, atom: Atom, following: Atom | None) -> bool:
@@ -143,7 +167,7 @@ class _ArgumentReader:
                 argument.conditions.append(span)
                 return
             elif following.kind in ("word", "mention") and following.first == atom.stop:
-                if following.text.removesuffix("s") not in _TRAILING:
+                if following.text.removesuffix("s") not in _TRAILING and not _is_verbal(following.text):
                     self._set_head(atom, "word")
                     return
         if span.concept.vague and self._role == "item" and not argument.items:
@@ -214,3 +238,13 @@ class _ArgumentReader:
             pass  # "ranging from cough to apnea"
         else:
             self._switch("skip")
+
+
+def _is_verbal(word: str) -> bool:
+    return word.endswith(("ing", "ed")) and word not in (
+        "screening",
+        "testing",
+        "imaging",
+        "related",
+        "induced",
+    )

@@ -9,6 +9,8 @@ from dxgraph.language.clauses import Clause
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.spelling import fold
+from dxgraph.language.phrases import unlisted_phrase
+from dxgraph.language.tokens import Tokens
 from dxgraph.language.wordlists import equivalents
 from dxgraph.language.words import forms_of
 
@@ -54,6 +56,8 @@ class Frame:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """Tokens `first` to `stop` name the finding. There are none if only the title or a pronoun does."""
+
     finding: Concept
     disease: Owner
     kind: str
@@ -91,7 +95,8 @@ class Reading:
 
 
 class ClaimReader:
-    def __init__(self, lexicon: Lexicon, setting: Setting) -> None:
+    def __init__(self, lexicon: Lexicon, tokens: Tokens, setting: Setting) -> None:
+        self._tokens = tokens
         self._lexicon, self._setting = lexicon, setting
         self._section, self._flags = setting.section, setting.flags
         self._focus = [setting.focus] if setting.focus else []
@@ -117,6 +122,8 @@ class ClaimReader:
         if frame.kind == "risk":
             self._apply(frame, [*map(Item, argument.conditions), *self._groups(argument)])
         self._apply(frame, argument.items, clause.object_atoms if predicate or not clause.link else [])
+        if not clause.link:
+            self._apply_unlisted(frame, argument)
         return predicate or not clause.link
 
     def _read_clause(self, clause: Clause, *, last: bool) -> Frame | None:
@@ -130,7 +137,7 @@ class ClaimReader:
             and clause.link in ("shows", "is", "has", "causes", "caused by", "include")
         ):
             self.reading.subject = self.reading.subject or named
-            if clause.subject.header != "cause":
+            if clause.subject.header != "cause" and not (clause.link == "is" and clause.object.header):
                 self._focus = [replace(owner, strength=STATED) for owner in named]
         subject = clause.subject
         if not clause.parent and (frame := self._header_frame(subject, owners)):
@@ -139,6 +146,12 @@ class ClaimReader:
             if clause.link not in ("absent", "rare") and not clause.denied:
                 self._apply(frame, [item for item in examples if item.example])
         frame = self._frame(clause, owners)
+        if (
+            frame is None
+            and clause.object.header
+            and clause.link in ("verb", "associated", "is", "sign of", "points to")
+        ):
+            frame = self._listed_under_header(clause, owners)
         if frame:
             if (clause.object.header or clause.object.general) and not (
                 clause.denied or clause.object.denied
@@ -146,7 +159,18 @@ class ClaimReader:
                 self.reading.announced = frame
             frame = replace(frame, denied=frame.denied or clause.denied or subject.denied)
             self._apply(frame, clause.object.items, clause.object_atoms)
+            if len(clause.object.items) > 1:
+                self._apply_unlisted(frame, clause.object)
         return frame
+
+    def _listed_under_header(self, clause: Clause, owners: list[Owner]) -> Frame | None:
+        """Reads "... distinctive features, including ..." whatever verb comes before."""
+        target = clause.object
+        if clause.denied or not all(item.example for item in target.items):
+            return None
+        sure = [owner for owner in owners if owner.strength >= STATED]
+        default = sure or [replace(owner, strength=IMPLIED) for owner in self._focus]
+        return self._header_frame(target, self._header_owners(target, default))
 
     def _read_condition(self, clause: Clause, *, last: bool) -> Frame | None:
         """ "If you have gout, ..." sets the disease; "see a doctor if you have:" opens a list of symptoms."""
@@ -216,6 +240,14 @@ class ClaimReader:
             self._occurs(clause, denied or link == "absent")
         elif not link and subject.header:
             return self._header_frame(subject, owners)
+        elif (
+            not link
+            and subject.last
+            and subject.last.kind == "colon"
+            and self._section not in _CAUSAL_SECTIONS
+        ):
+            named = [owner for owner in owners if owner.span]
+            return Frame("labelled", named, IMPLIED) if len(named) == len(subject.items) == 1 else None
         elif link != "rare" and not denied:
             self._in_passing(clause)
         return None
@@ -237,8 +269,9 @@ class ClaimReader:
             states = [item for item in target.items if item.span.concept.kind == "finding"]
             self._apply(Frame("comorbidity", owners, denied=denied), states)
             return Frame("comorbidity", owners, IMPLIED) if self._section in _CLINICAL_SECTIONS else None
-        if subject.head in ("pronoun", "") and not clause.parent and self._setting.announced:
-            return self._setting.announced if clause.link == "include" or not subject.head else None
+        announced = self.reading.announced or self._setting.announced
+        if subject.head in ("pronoun", "") and not clause.parent and announced:
+            return announced if clause.link == "include" or not subject.head else None
         if clause.link == "include" and subject.head in ("word", "pronoun", "exam", "mention"):
             return self.section_frame() if not any(owner.span for owner in owners) else None
         if not denied:
@@ -289,6 +322,9 @@ class ClaimReader:
 
     def _associated(self, clause: Clause, owners: list[Owner], denied: bool) -> Frame | None:
         """An association has no direction, so the section or the kind of item must give one."""
+        outer = self._frames.get(id(clause.parent)) if clause.parent else None
+        if outer and outer.kind == "symptom":  # "presents with pain associated with nausea"
+            return replace(outer, kind="comorbidity")
         sure = [owner for owner in owners if owner.strength >= STATED]
         theirs = self._object_owners(clause.object)
         for diseases, items in ((sure, clause.object.items), (theirs, clause.subject.items)):
@@ -345,7 +381,18 @@ class ClaimReader:
         items = target.items if owners and clause.link == "verb" and self._section in ("symptoms", "") else []
         if self._section == "symptoms" and not any(owner.span for owner in owners):
             owners, items = self._focus, [*subject.items, *items]
-        findings = [item for item in items if item.span.concept.kind == "finding" and not item.denied]
+        elif not self._section and not any(owner.span for owner in owners):
+            # A lay text names a feature in brackets: "the eyes may wander (strabismus)".
+            owners, items = (
+                self._focus,
+                [*items, *(item for item in (*subject.items, *target.items) if item.gloss)],
+            )
+        findings = [
+            item
+            for item in items
+            if not item.denied
+            and (item.span.concept.kind == "finding" or (item.gloss and item.span.concept.phenotype))
+        ]
         self._apply(Frame("symptom", owners, IMPLIED), findings)
 
     def _subject_owners(self, clause: Clause) -> list[Owner]:
@@ -409,7 +456,11 @@ class ClaimReader:
         if not argument.owners and (named := self._named(argument.conditions)):
             return [] if causal else named
         if argument.foreign_owner:
-            return [] if causal else [replace(owner, strength=IMPLIED) for owner in default]
+            return (
+                []
+                if argument.header != "symptom"
+                else [replace(owner, strength=IMPLIED) for owner in default]
+            )
         return [replace(owner, reference=argument.self_atom) for owner in default]
 
     def _object_owners(self, target: Argument) -> list[Owner]:
@@ -428,7 +479,7 @@ class ClaimReader:
             atom = subject.head_atom or clause.link_atom
             owners = [owner for owner in self._owners[id(clause)] if owner.strength >= STATED]
             return [
-                Item(owner.span or Span(atom.first, atom.stop, owner.concept)) for owner in owners if atom
+                Item(owner.span or Span(atom.first, atom.first, owner.concept)) for owner in owners if atom
             ]
         return subject.items if not subject.header else [item for item in subject.items if item.example]
 
@@ -469,16 +520,27 @@ class ClaimReader:
             for owner in owners:
                 self._claim(frame, owner, item)
 
+    def _apply_unlisted(self, frame: Frame, argument: Argument) -> None:
+        """A short item in a list of findings is one too, though no vocabulary or head word says so."""
+        if frame.strength >= STATED and not frame.denied and not argument.general:
+            kind = "exposure" if frame.kind in _RELATIONS else "finding"
+            spans = (
+                unlisted_phrase(self._lexicon, self._tokens, *tokens, kind) for tokens in argument.unlisted
+            )
+            self._apply(frame, [Item(span) for span in spans if span])
+
     def _may_own(self, owner: Owner, frame: Frame) -> bool:
         if "differential" in self._flags:
             return False
         if self._section in ("differential", "treatment") or "search" in self._flags:
-            return owner.span is not None and frame.strength > IMPLIED
+            return owner.span is not None and (frame.strength > IMPLIED or frame.kind == "labelled")
         return True
 
     def _claim(self, frame: Frame, owner: Owner, item: Item) -> None:
         concept, span, kind = item.span.concept, item.span, frame.kind
         strength, denied = min(frame.strength, owner.strength), frame.denied or item.denied
+        if kind == "labelled" and concept.kind != "finding":
+            return
         if kind not in _RELATIONS:
             if item.history and concept.kind != "finding":
                 kind, strength = "risk", IMPLIED
@@ -495,7 +557,7 @@ class ClaimReader:
             converse, at_most = _CONVERSE[kind]
             other = Owner(concept, NAMED, span=span, named_at=owner.named_at)
             claims.append(
-                Claim(owner.concept, other, converse, min(strength, at_most), False, span.first, span.stop)
+                Claim(owner.concept, other, converse, min(strength, at_most), False, span.first, span.first)
             )
 
 

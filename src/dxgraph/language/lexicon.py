@@ -32,6 +32,7 @@ TOPICS = pa.schema([("title", pa.string()), ("concept", pa.string())])
 
 # Further up, an ancestor is seldom the same finding in broader words.
 _BROADER_STEPS = 2
+_DEEPEST = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,10 +155,12 @@ class Lexicon:
             self._broader[concept.id] = tuple(sorted(self.ancestors(concept.id, _BROADER_STEPS)))
         return self._broader[concept.id]
 
-    def ancestors(self, concept: str, steps: int) -> set[str]:
+    def ancestors(self, concept: str, steps: int = _DEEPEST) -> set[str]:
         found: set[str] = set()
         level = {concept} & self.concepts.keys()
         for _ in range(steps):
             level = {parent for child in level for parent in self.concepts[child].parents} - found
+            if not level:
+                break
             found |= level
         return found - {concept}

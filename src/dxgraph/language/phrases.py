@@ -19,6 +19,24 @@ _EXPOSURE_LEADS = frozenset({"exposure", "contact", "use"})
 _NO_MODIFIER = forms_of("no modifier")
 _CHANGED = forms_of("changed by a modifier")
 _VAGUE_HEADS = forms_of("vague head")
+_NOT_A_HEAD = _VAGUE_HEADS | _NO_MODIFIER | forms_of("broad") | forms_of("no head")
+_NOT_A_NOUN = (
+    "al",
+    "ic",
+    "ous",
+    "ive",
+    "ed",
+    "ar",
+    "ary",
+    "ory",
+    "ble",
+    "ful",
+    "less",
+    "ish",
+    "ent",
+    "ant",
+    "ile",
+)
 _GENE_CHANGES = forms_of("gene change")
 
 
@@ -47,7 +65,8 @@ class PhraseFinder:
             if span:
                 self._absorb_modifier(tokens, spans, span)
                 spans.append(span)
-            index = span.stop if span else index + 1
+                spans += self._more_genes(tokens, span, stop)
+            index = spans[-1].stop if span else index + 1
         return self._with_shared_heads(words, spans, first)
 
     def _unnamed(
@@ -123,7 +142,7 @@ class PhraseFinder:
                 return None
             end += 1
         rest = [word for word in words[opening:end] if word.stems]
-        if not rest or rest[-1].form in _VAGUE_HEADS or rest[0].number or rest[-1].degree:
+        if not rest or rest[-1].form in _VAGUE_HEADS or rest[0].number or _is_unfinished(rest[-1]):
             return None
         measured = any(word.lower in _SILENT for word in words[start:end]) or rest[-1].form in forms_of(
             "analyte"
@@ -150,8 +169,28 @@ class PhraseFinder:
             symbol, first, end = words[after], index, after + 1 + named_gene
         else:
             return None
-        key = [word_for(symbol.text), word_for("mutation")]
-        return Span(first, end, self._lexicon.open_concept(key, f"{symbol.text} mutation", "exposure", None))
+        return Span(first, end, self._mutation(symbol))
+
+    def _more_genes(self, tokens: Tokens, span: Span, stop: int) -> list[Span]:
+        """The rest of "mutations in the COL1A1, COL1A2, or CRTAP gene"."""
+        words, found = tokens.words, []
+        if words[span.first].form in _GENE_CHANGES and span.concept.name.endswith(" mutation"):
+            for index in range(span.stop, stop):
+                if _is_gene(words[index]):
+                    found.append(
+                        Span(
+                            index,
+                            index + 1 + (index + 1 < stop and words[index + 1].form == "gene"),
+                            self._mutation(words[index]),
+                        )
+                    )
+                elif words[index].form not in (",", "or", "and", "the", "gene"):
+                    break
+        return found
+
+    def _mutation(self, gene: Word) -> Concept:
+        key = [word_for(gene.text), word_for("mutation")]
+        return self._lexicon.open_concept(key, f"{gene.text} mutation", "exposure", None)
 
     def _organism(self, tokens: Tokens, index: int, stop: int) -> Span | None:
         """ "Staphylococcus aureus", or "S. aureus" where the species tells the genus."""
@@ -202,6 +241,22 @@ class PhraseFinder:
 
 
 _ORGANISMS = {(name[0], name.split()[1]): name for name in phrases("words", "organism")}
+
+
+def unlisted_phrase(lexicon: Lexicon, tokens: Tokens, first: int, stop: int, kind: str) -> Span | None:
+    """An open phrase from words that only their place in a list marks as a finding."""
+    words = [word for word in tokens.words[first:stop] if not word.degree and not word.adverb]
+    last = words[-1]
+    if last.anatomy or last.form in _NOT_A_HEAD or last.lower.endswith(_NOT_A_NOUN) or len(last.text) < 4:
+        return None
+    if last.lower in _APPEARANCE or any(word.number or word.function for word in words):
+        return None
+    return Span(first, stop, lexicon.open_concept(words, _display_name(tokens, first, stop), kind, None))
+
+
+def _is_unfinished(last: Word) -> bool:
+    """True of the last word of "decreased facial" and "difficulty keeping"."""
+    return last.degree or last.verb or (last.lower.endswith(("al", "ous", "ic")) and not last.head)
 
 
 def _is_head(word: Word) -> bool:

@@ -101,6 +101,7 @@ class _Lead:
     frame: Frame | None
     flags: frozenset[str]
     start: int
+    foreign: bool
 
 
 class _PassageReader:
@@ -150,13 +151,13 @@ class _PassageReader:
         lead = self._leads.get(sentence.lead.first) if sentence.lead else None
         flags = frozenset(reduced.flags) | (lead.flags if lead else frozenset())
         is_label = not clauses[0].link and (sentence.heading or tokens.words[sentence.stop - 1].text == ":")
-        if is_label and not (lead and lead.frame):
-            self._enter_heading(sentence, clauses[0])
+        if is_label and not (lead and lead.frame and sentence.item and not sentence.new_paragraph):
+            self._enter_heading(sentence, clauses[0], reduced.flags)
         mood = flags | {"after treatment"} if self._after_treatment else flags
         setting = Setting(self._section, self._focus, self._antecedent, mood, self._announced)
-        reader = ClaimReader(self._lexicon, setting)
+        reader = ClaimReader(self._lexicon, tokens, setting)
         frame = lead.frame if lead else None
-        if frame is None and (sentence.item or not clauses[0].link) and not (lead and lead.flags):
+        if frame is None and lead and not lead.flags and not lead.foreign:
             frame = reader.section_frame()
         listed = 0
         if not (frame and reader.list_item(frame, clauses)) or clauses[0].subject.header:
@@ -168,24 +169,29 @@ class _PassageReader:
         reading = reader.reading
         start = tokens.starts[sentence.first]
         list_start = lead.start if lead else start
+        foreign = any(
+            clause.subject.foreign_owner or clause.subject.items or clause.object.items for clause in clauses
+        )
         opened = reading.open_frame or (frame if sentence.item else None)
         self._leads[sentence.first] = _Lead(
-            opened, flags & _BLOCKING, start if reading.open_frame else list_start
+            opened, flags & _BLOCKING, start if reading.open_frame else list_start, foreign
         )
         yield from self._statements(sentence, reading, listed, list_start)
         yield from self._dismissed(sentence, spans, reading, flags)
         self._follow(sentence, spans, clauses, reading, flags, is_label)
 
-    def _enter_heading(self, sentence: Sentence, clause: Clause) -> None:
+    def _enter_heading(self, sentence: Sentence, clause: Clause, flags: set[str]) -> None:
         role = reference_section(self._tokens.slice(sentence.first, sentence.stop))
         diseases = [
             span.concept
             for span in (*(item.span for item in clause.subject.items), *clause.subject.owners)
             if span.concept.kind == "disease" and not span.concept.vague
         ]
-        if role and self._passage_section not in ("differential", "treatment"):
+        if "treatment" in flags:
+            self._section = "treatment"
+        elif role and self._passage_section not in ("differential", "treatment"):
             self._section = role
-        elif sentence.heading and self._tokens.words[sentence.first - 1].text == "#":
+        elif sentence.heading or self._section == "treatment":
             self._section = self._passage_section
         self._after_treatment = False
         if not diseases:
@@ -332,6 +338,8 @@ class _PassageReader:
                 yield Statement(concept, topic, "symptom", kind, DISMISSED, False, *quote, "")
 
     def _stems(self, claim: Claim) -> str:
+        if claim.first == claim.stop:
+            return ""
         return " ".join(stem for word in self._tokens.words[claim.first : claim.stop] for stem in word.stems)
 
     def _stretch(self, atoms: list[Atom]) -> str:

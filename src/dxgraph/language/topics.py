@@ -24,16 +24,20 @@ from dxgraph.schema.ids import phrase_id
 
 # A concept with this many subtypes is a class, which a rarer title's synonym names only loosely.
 _CLASS_SIZE = 6
-_MISSPELT = 0.92
+# How alike two names must be to count as one: with nothing else for it, and with a vocabulary behind it.
+_MISSPELT = 0.955
+_RESPELT = 0.85
 
 
 @dataclass(frozen=True)
 class CorpusTitle:
-    """`clinical` says that some passage under the title speaks of symptoms."""
+    """`clinical` says that some passage under the title speaks of symptoms. `openings` are how its
+    articles begin, which is where they give a disease's other names."""
 
     title: str
     synonyms: tuple[str, ...]
     clinical: bool
+    openings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,12 @@ class _Topic:
     @property
     def clinical(self) -> bool:
         return any(title.clinical for title in self.titles)
+
+    def gives(self, other: "_Topic") -> bool:
+        """Whether its articles offer the other title as a name."""
+        core = set(_core(other.name).split())
+        texts = [*self.other_names, *(opening for title in self.titles for opening in title.openings)]
+        return any(core.issubset(key_and_form(text)[0].split()) for text in texts)
 
 
 def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draft]:
@@ -69,7 +79,7 @@ def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
             draft.kind = "disease"
         draft.aliases.add(phrase_id(topic.key))
         by_title.update({title.title: draft for title in topic.titles})
-        if _is_specific(topic.name) and drafts.owner(topic.name) is None:
+        if _is_specific(topic.name) and drafts.owner(topic.name) is not draft:
             drafts.add_name(draft, topic.name, TITLE)
     for topic in (topic for topic in topics if topic.key in linked):
         for name in topic.other_names:
@@ -112,8 +122,12 @@ class _Linker:
                 self._by_core[_core(name)].add(draft)
 
     def link(self) -> dict[str, Draft]:
+        named: dict[Draft, list[_Topic]] = defaultdict(list)
         for topic in self._topics:
             if draft := self._drafts.owner(topic.name):
+                named[draft].append(topic)
+        for draft, topics in named.items():
+            for topic in _agreeing(draft, topics):
                 self._anchor(topic, draft)
         # Of two titles for one new disease, the one with more names makes the concept.
         for topic in sorted(self._topics, key=lambda topic: -len(topic.other_names)):
@@ -165,6 +179,24 @@ class _Linker:
             for name in (draft.name, *draft.names)
         )
         return draft if votes[draft] > 1 or misspelt else None
+
+
+def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
+    """Vocabularies have loose synonyms, so two titles share a disease only if one's text gives the other."""
+    if draft.kind != "disease" and not names_a_disease(draft.name):
+        return topics
+    ranks = {
+        key_and_form(name)[0]: rank for name, rank in sorted(draft.names.items(), key=lambda item: -item[1])
+    }
+    main = min(topics, key=lambda topic: ranks.get(topic.key, CORPUS_SYNONYM))
+    return [
+        topic
+        for topic in topics
+        if ranks.get(topic.key, CORPUS_SYNONYM) <= LABEL
+        or SequenceMatcher(None, _core(topic.name), _core(main.name)).ratio() > _RESPELT
+        or topic.gives(main)
+        or main.gives(topic)
+    ]
 
 
 def _core(name: str) -> str:

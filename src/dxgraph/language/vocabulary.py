@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from dxgraph.language.abbreviations import looks_abbreviated
-from dxgraph.language.lexicon import form_of, key_of
+from dxgraph.language.lexicon import form_of, is_vague, key_of
 from dxgraph.language.tokens import name_words
 from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 from dxgraph.language.words import forms_of
@@ -84,6 +84,7 @@ def merge_vocabularies(vocabularies: Sequence[pa.Table]) -> Drafts:
             draft.parents.update(term["parents"])
             if term["kind"] == "finding":
                 draft.phenotype = True
+                draft.name = term["name"] if is_vague(key_and_form(draft.name)[0].split()) else draft.name
                 draft.kind = "disease" if names_a_disease(term["name"]) else draft.kind
             if _usable(term["name"]):
                 drafts.add_name(draft, term["name"], LABEL)

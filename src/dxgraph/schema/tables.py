@@ -84,6 +84,7 @@ REJECTIONS = pa.schema(
         ("finding", _TEXT),
         ("finding_name", _TEXT),
         ("disease", _TEXT),
+        ("relation", _TEXT),  # the one that its passages came closest to
         ("reason", _TEXT),
         ("records", pa.int64()),
         ("evidence", pa.list_(EVIDENCE)),

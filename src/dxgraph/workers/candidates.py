@@ -98,11 +98,13 @@ def name_order(name: str) -> tuple[int, int, str]:
     return name.count(" "), sum(map(str.isupper, name)), name
 
 
-def _broader(lexicon: Lexicon, support: Support) -> tuple[str, ...]:
-    if support.inner:
-        return (support.inner, *lexicon.broader(lexicon.concepts[support.inner]))
-    known = lexicon.concepts.get(support.finding)
-    return lexicon.broader(known) if known else ()
+def _broader(lexicon: Lexicon, support: Support) -> set[str]:
+    """Near ancestors, and any further one whose name the text holds."""
+    known = lexicon.concepts.get(support.inner or support.finding)
+    if known is None:
+        return set()
+    distant = (one for one in lexicon.ancestors(known.id) if _holds_name(lexicon, support, one))
+    return {known.id, *lexicon.broader(known), *distant} - {support.finding}
 
 
 def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:

@@ -20,6 +20,7 @@ _PHRASE_OVERLAP = 0.6
 _WORD_OVERLAP = 0.8
 # Fewer shared word pairs than this is a stock phrase, such as "symptoms include fever".
 _LEAST_SHARED_PAIRS = 6
+_LONGEST_SHARED_RUN = 11
 _WORD = re.compile(r"\w+")
 _fold = functools.lru_cache(maxsize=200_000)(fold)
 
@@ -57,14 +58,15 @@ def _passages_alike(one: bytes, other: bytes) -> bool:
 
 
 @functools.lru_cache(maxsize=20_000)
-def _parts(quote: str) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
+def _parts(quote: str) -> tuple[set[str], set[tuple[str, str]], set[tuple[str, ...]]]:
     words = [_fold(word) for word in _WORD.findall(NOISE.sub(" ", quote).lower())]
-    return frozenset(words), frozenset(itertools.pairwise(words))
+    runs = {tuple(words[at : at + _LONGEST_SHARED_RUN + 1]) for at in range(len(words) - _LONGEST_SHARED_RUN)}
+    return set(words), set(itertools.pairwise(words)), runs
 
 
 def _quotes_alike(one: str, other: str) -> bool:
-    (words, pairs), (other_words, other_pairs) = _parts(one), _parts(other)
-    if len(words & other_words) >= _WORD_OVERLAP * len(words | other_words):
+    (words, pairs, runs), (other_words, other_pairs, other_runs) = _parts(one), _parts(other)
+    if len(words & other_words) >= _WORD_OVERLAP * len(words | other_words) or runs & other_runs:
         return True
     shared = len(pairs & other_pairs)
     return shared >= _LEAST_SHARED_PAIRS and shared >= _PHRASE_OVERLAP * min(len(pairs), len(other_pairs))

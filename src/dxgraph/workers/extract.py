@@ -20,6 +20,7 @@ from dxgraph.schema.tables import PROPOSALS, SEARCH_TEXTS, STATEMENTS
 from dxgraph.workers.copies import sketch
 from dxgraph.workers.executor import Resources
 
+_OPENING_CHARS = 300
 _SPEAKS_OF_SYMPTOMS = (
     r"(?i)symptom|\bsigns?\b|\bpresents? (with|as)|characteri[sz]ed by|\brisk\b|\bcauses?\b|\bcaused\b"
 )
@@ -27,25 +28,34 @@ _SPEAKS_OF_SYMPTOMS = (
 
 def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
     synonyms: dict[str, set[str]] = defaultdict(set)
+    openings: dict[str, dict[str, str]] = defaultdict(dict)
     clinical: set[str] = set()
     for shard in shards:
-        speaks = pc.match_substring_regex(shard["text"], _SPEAKS_OF_SYMPTOMS).to_pylist()
-        for row, of_symptoms in zip(
-            shard.select(["title", "section", "synonyms"]).to_pylist(), speaks, strict=True
-        ):
+        speaks = pc.match_substring_regex(shard["text"], _SPEAKS_OF_SYMPTOMS)
+        opening = pc.utf8_slice_codeunits(shard["text"], 0, _OPENING_CHARS)
+        table = shard.drop_columns("text").append_column("speaks", speaks).append_column("opening", opening)
+        for row in _in_reading_order(table):
             synonyms[row["title"]].update(row["synonyms"])
+            openings[row["title"]].setdefault(row["article"], row["opening"])
             section = reference_section(row["section"])
-            if section == "symptoms" or (of_symptoms and section in ("", "general")) or not row["section"]:
+            if section == "symptoms" or not row["section"] or (row["speaks"] and section in ("", "general")):
                 clinical.add(row["title"])
     return [
-        CorpusTitle(title, tuple(sorted(synonyms[title])), title in clinical) for title in sorted(synonyms)
+        CorpusTitle(
+            title, tuple(sorted(synonyms[title])), title in clinical, tuple(sorted(openings[title].values()))
+        )
+        for title in sorted(synonyms)
     ]
+
+
+def _in_reading_order(passages: pa.Table) -> list[dict[str, Any]]:
+    return sorted(passages.to_pylist(), key=lambda row: (row["article"], _natural(row["id"]), row["key"]))
 
 
 def read_passages(resources: Resources, passages: pa.Table) -> tuple[pa.Table, pa.Table]:
     """The statements of whole articles, and each passage's words for the search index."""
     reader = ArticleReader(resources.lexicon)
-    rows = sorted(passages.to_pylist(), key=lambda row: (row["article"], _natural(row["id"]), row["key"]))
+    rows = _in_reading_order(passages)
     statements: list[dict[str, Any]] = []
     texts = []
     for _, group in itertools.groupby(rows, operator.itemgetter("article")):

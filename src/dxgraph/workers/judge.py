@@ -21,7 +21,7 @@ from dxgraph.workers.support import Support, supports_in
 from dxgraph.workers.validate import Triangulation, triangulate
 
 _CONTRADICTIONS_KEPT = 3
-_ALL_ANCESTORS = 20
+_QUOTES_PER_REJECTION = 2
 # What confirms each relation. Whatever causes a disease raises the risk of it, but not the reverse.
 _CONFIRMED_BY = {"symptom": ("symptom",), "cause": ("cause",), "risk_factor": ("risk_factor", "cause")}
 
@@ -63,7 +63,7 @@ class _Referee:
     def __init__(self, lexicon: Lexicon, disease: str, explainer: Explainer, search: PassageSearch) -> None:
         self._lexicon, self._explainer, self._search = lexicon, explainer, search
         self._disease = lexicon.concepts[disease]
-        self._classes = lexicon.ancestors(disease, _ALL_ANCESTORS)
+        self._classes = lexicon.ancestors(disease)
 
     def decide(self, candidates: Sequence[Candidate]) -> list[tuple[Candidate, Outcome]]:
         outcomes = [(candidate, self._outcome(candidate)) for candidate in candidates]
@@ -93,7 +93,7 @@ class _Referee:
         return (
             concept == self._disease.id
             or candidate.finding in self._classes
-            or (self._disease.id in self._lexicon.ancestors(concept, _ALL_ANCESTORS))
+            or (self._disease.id in self._lexicon.ancestors(concept))
         )
 
     def _weigh(self, candidate: Candidate) -> Outcome:
@@ -104,7 +104,11 @@ class _Referee:
             explainers = self._explainer.rank([one for one in own if one.relation == relation])
             if not explainers:
                 continue
-            supports = [one for one in (*own, *candidate.narrower) if one.relation in confirming]
+            supports = [
+                one
+                for one in (*own, *candidate.narrower)
+                if one.relation in confirming and (one.kind != "manifests" or relation == "cause")
+            ]
             if len(_contradictions(candidate, relation)) > len({one.article for one in supports}):
                 contradicted = True
                 continue
@@ -199,13 +203,17 @@ def _why_unexplained(candidate: Candidate) -> Reason:
 
 
 def _rejection(candidate: Candidate, disease: str, reason: Reason) -> dict[str, Any]:
-    groups = (candidate.denials, [*candidate.stated, *candidate.contained], candidate.dismissed)
-    first = [min(group, key=lambda one: (-one.strength, one.position)) for group in groups if group]
+    quoted: dict[str, Support] = {}
+    for group in (candidate.denials, [*candidate.stated, *candidate.contained], candidate.dismissed):
+        for support in sorted(group, key=lambda one: (-one.strength, one.position)):
+            quoted.setdefault(support.article, support)
+    kept = list(quoted.values())[:_QUOTES_PER_REJECTION]
     return {
         "finding": candidate.finding,
         "finding_name": candidate.name,
         "disease": disease,
+        "relation": kept[0].relation if kept else None,
         "reason": reason,
         "records": len(candidate.patients),
-        "evidence": [one.as_evidence("contradicts" if one.denied else "mentions") for one in first],
+        "evidence": [one.as_evidence("contradicts" if one.denied else "mentions") for one in kept],
     }
