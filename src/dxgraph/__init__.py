@@ -6,7 +6,14 @@ The names in `__all__` are the public API. Everything else may change between re
 import importlib
 from typing import TYPE_CHECKING
 
-from dxgraph.schema.errors import DxgraphError, InputError, QueryError, WorkspaceBusyError, WorkspaceError
+from dxgraph.schema.errors import (
+    DxgraphError,
+    InputError,
+    QueryError,
+    WorkerError,
+    WorkspaceBusyError,
+    WorkspaceError,
+)
 from dxgraph.schema.results import BuildReport, Concept, Evidence, Mention, Status, Unit, Verdict
 
 if TYPE_CHECKING:
@@ -27,6 +34,7 @@ __all__ = [
     "Status",
     "Unit",
     "Verdict",
+    "WorkerError",
     "WorkspaceBusyError",
     "WorkspaceError",
     "build",

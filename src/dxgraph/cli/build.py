@@ -22,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "--corpus", "reference texts")
     options.add_input(parser, "--records", "patient records")
     options.add_input(parser, "--vocab", "OBO vocabularies besides HPO")
-    parser.add_argument("--source", metavar="NAME", help="the publisher of rows that name none")
+    parser.add_argument(
+        "--source", type=options.text, metavar="NAME", help="the publisher of rows that name none"
+    )
     parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: every core)")
     options.add_json(parser)
 

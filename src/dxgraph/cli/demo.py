@@ -5,6 +5,7 @@ example:
 """
 
 import argparse
+import shlex
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +15,7 @@ from dxgraph.cli import display
 from dxgraph.cli.progress import ProgressDisplay
 
 _DATA = Path(__file__).parent / "demo_data"
+_MARK = ".demo"
 _QUERY = """\
 MATCH (f:Finding {name: 'fever'})-[e:CAUSED_BY]->(d:Disease)
 RETURN d.name AS disease, e.grade AS grade, e.confidence AS confidence
@@ -28,7 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="dxgraph-demo-") as scratch:
-        folder = arguments.kb or scratch
+        folder = Path(arguments.kb or scratch).expanduser()
+        _claim(folder)
         with closing(ProgressDisplay()) as progress:
             records = sorted(_DATA.glob("records_*"))
             report = dxgraph.build(folder, corpus=_DATA / "corpus.jsonl", records=records, progress=progress)
@@ -38,9 +41,17 @@ def run(arguments: argparse.Namespace) -> None:
             _show("A rejection", display.verdict(kb.why("dizziness", "hypertension")))
             _show("A query", f"{_QUERY}\n\n{display.table(kb.cypher(_QUERY))}")
     if arguments.kb:
-        print(f"\nNext: dxgraph why fatigue hypothyroidism --kb {arguments.kb}")
+        print(f"\nNext: dxgraph why fatigue hypothyroidism --kb {shlex.quote(arguments.kb)}")
     else:
         print("\nTo keep the workspace and explore it: dxgraph demo --kb demo-kb")
+
+
+def _claim(folder: Path) -> None:
+    """Made-up texts must not get into a real workspace, which would keep them."""
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / _MARK).exists():
+        raise dxgraph.WorkspaceError(f"{folder} is not empty", "Give the demo a new folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MARK).touch()
 
 
 def _show(heading: str, body: str) -> None:

@@ -41,9 +41,7 @@ def _evidence(evidence: Sequence[Evidence]) -> list[str]:
     lines = []
     for one in evidence:
         lines.append(
-            one_line(f"{one.role}: {one.source}, {one.title} ({one.ref}, {one.start}-{one.end})").join(
-                ("  ", "")
-            )
+            "  " + one_line(f"{one.role}: {one.source}, {one.title} ({one.ref}, {one.start}-{one.end})")
         )
         lines.append(_wrapped(f'"{one.quote}"', "    "))
     return lines

@@ -16,7 +16,11 @@ from dxgraph.schema.jsonl import json_line
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="rows with a text column, or a text file")
     parser.add_argument(
-        "--vocab", action="append", default=[], metavar="PATH", help="OBO vocabularies; repeatable"
+        "--vocab",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="OBO vocabularies besides HPO; repeatable",
     )
     options.add_json(parser)
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from dxgraph.cli import build, demo, export, extract, query, status, why
+from dxgraph.cli import build, demo, display, export, extract, query, status, why
 from dxgraph.schema.errors import DxgraphError
 
 _COMMANDS = (demo, build, status, why, extract, query, export)
@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
         sys.stdout.flush()
     except DxgraphError as error:
-        print(f"dxgraph: {error}", file=sys.stderr)
+        print(display.one_line(f"dxgraph: {error}"), file=sys.stderr)
         return 2
     except BrokenPipeError:  # as in `dxgraph extract ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -55,12 +55,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return 2
     except KeyboardInterrupt:
-        print("dxgraph: interrupted. Run the same command to resume.", file=sys.stderr)
+        print("dxgraph: interrupted. A build resumes if you run it again.", file=sys.stderr)
         return 130
     return 0
 
 
 def run() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In the C locale, only a new interpreter can make sense of arguments and paths outside ASCII.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

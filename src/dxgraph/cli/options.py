@@ -3,6 +3,14 @@
 import argparse
 
 
+def text(argument: str) -> str:
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError("not valid text in this locale. Give it as UTF-8") from None
+    return argument
+
+
 def add_kb(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kb", required=True, metavar="DIR", help="the workspace folder")
 

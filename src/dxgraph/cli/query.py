@@ -11,7 +11,7 @@ from dxgraph.cli import display, options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cypher", required=True, metavar="TEXT", help="the query")
+    parser.add_argument("--cypher", required=True, type=options.text, metavar="TEXT", help="the query")
     options.add_kb(parser)
     options.add_unconfirmed(parser)
     parser.add_argument(

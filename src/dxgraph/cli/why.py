@@ -14,7 +14,7 @@ from dxgraph.schema.jsonl import json_line
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name in ("finding", "disease"):
-        parser.add_argument(name, metavar=name.upper(), help="a name, synonym or id")
+        parser.add_argument(name, type=options.text, metavar=name.upper(), help="a name, synonym or id")
     options.add_kb(parser)
     options.add_json(parser)
 

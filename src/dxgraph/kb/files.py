@@ -34,6 +34,13 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def size_of(path: Path) -> int:
+    """The bytes in a file or folder; 0 if it is missing."""
+    if path.is_dir():
+        return sum(map(size_of, path.iterdir()))
+    return path.stat().st_size if path.exists() else 0
+
+
 def write_table(table: pa.Table, path: Path) -> None:
     """Each value of a `bucket` column gets its own row group, so that one can be read alone."""
     with atomically(path) as draft, pq.ParquetWriter(draft, table.schema, compression="zstd") as writer:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dxgraph.schema.errors import WorkspaceError
+from dxgraph.schema.ids import digest
 
 FORMAT_VERSION = 1
 
@@ -15,6 +16,7 @@ class Manifest:
     """`tables` maps a table to its shards, and each shard's name to a path inside the workspace.
 
     `rules` is a hash of the code and word lists that made it, and `last_inputs` of the files last given.
+    `sizes` has each path's bytes, by which a build tells one that was cut short.
     """
 
     workspace: str
@@ -22,6 +24,7 @@ class Manifest:
     rules: str = ""
     last_inputs: str = ""
     tables: dict[str, dict[str, str]] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -29,11 +32,15 @@ class Manifest:
         return {path for shards in self.tables.values() for path in shards.values()}
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+        fields = asdict(self)
+        return json.dumps({"format": FORMAT_VERSION, **fields, "checksum": digest(fields)}, indent=1) + "\n"
 
 
 def read_manifest(path: Path) -> Manifest:
-    damaged = WorkspaceError(f"{path} is damaged", "Restore it from a backup, or build into a new folder")
+    damaged = WorkspaceError(
+        f"{path} is damaged",
+        "Replace it with the newest file in the workspace's generations folder, or with a backup",
+    )
     try:
         fields = json.loads(path.read_text("utf-8"))
         version = fields.pop("format")
@@ -42,6 +49,8 @@ def read_manifest(path: Path) -> Manifest:
                 f"{path} has format {version}, and this dxgraph reads up to {FORMAT_VERSION}",
                 "Upgrade dxgraph",
             )
+        if fields.pop("checksum") != digest(fields):
+            raise damaged
         manifest = Manifest(**fields)
         if any(Path(file).is_absolute() or ".." in Path(file).parts for file in manifest.files):
             raise damaged

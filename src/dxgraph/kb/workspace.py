@@ -1,5 +1,6 @@
 """The workspace folder: immutable shards, a manifest, one builder, and readers that pin what they read."""
 
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,20 +10,29 @@ from typing import IO
 import portalocker
 import pyarrow as pa
 
-from dxgraph.kb.files import atomically, read_table, remove
+from dxgraph.kb.files import atomically, read_table, remove, size_of
 from dxgraph.kb.manifest import Manifest, read_manifest
 from dxgraph.schema.errors import WorkspaceBusyError, WorkspaceError
 
 # All that derives from records, other than a unit's count of them.
 _PRIVATE_TABLES = frozenset({"records", "proposals", "record_rejections", "set_aside", "spill"})
+# What the user gave. Every other table can be made again from these.
+_INPUT_TABLES = ("passages", "records", "terms", "set_aside")
 _AREAS = ("public", "private")
 _LOCK = "build.lock"
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._manifest = root / "manifest.json"
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        # Absolute, or Arrow would take "kb:2" for a URI, and a change of directory would lose the files.
+        self.root = Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111
+        if os.fsencode(self.root) != str(self.root).encode(errors="replace"):
+            raise WorkspaceError(
+                f"The path {self.root} is not UTF-8, which Arrow and LadybugDB need",
+                "Use a UTF-8 locale, or a path in ASCII",
+            )
+        self._manifest = self.root / "manifest.json"
+        self._generations = self.root / "generations"
 
     def path(self, table: str, name: str) -> Path:
         return self.root / ("private" if table in _PRIVATE_TABLES else "public") / table / name
@@ -30,9 +40,19 @@ class Workspace:
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    def manages(self, path: Path) -> bool:
+        """Whether builds write or delete what is at this path."""
+        own = (self._manifest, self._generations, *(self.root / name for name in (_LOCK, *_AREAS)))
+        return any(path.resolve().is_relative_to(one.resolve()) for one in own)
+
     def current(self) -> Manifest:
         """The manifest, or an empty one if no build has finished."""
-        return read_manifest(self._manifest) if self._manifest.exists() else Manifest(uuid.uuid4().hex, 0)
+        if self._manifest.exists():
+            return read_manifest(self._manifest)
+        # To start from nothing here would throw away the inputs of every earlier build.
+        if numbers := [int(path.stem) for path in self._generations.glob("*.json") if path.stem.isdecimal()]:
+            return read_manifest(self._generation(max(numbers)))
+        return Manifest(uuid.uuid4().hex, 0)
 
     @contextmanager
     def building(self) -> Iterator[None]:
@@ -48,24 +68,39 @@ class Workspace:
         if self.root.exists() and not self.root.is_dir():
             raise WorkspaceError(f"{self.root} is a file", "Give a folder as the workspace")
         self.root.mkdir(parents=True, exist_ok=True)
-        ours = (self.root / _LOCK).exists() or (self.root / "generations").exists()
+        ours = (self.root / _LOCK).exists() or self._generations.exists()
         if not ours and any(not entry.name.startswith(".") for entry in self.root.iterdir()):
             raise WorkspaceError(
                 f"{self.root} holds other files and is no workspace", "Give a new or empty folder"
             )
 
+    def discard_damaged(self, manifest: Manifest) -> bool:
+        """Deletes derived files that are not whole, and says whether any must be made again."""
+        damaged = {path for path, size in manifest.sizes.items() if size_of(self.root / path) != size}
+        inputs = {path for table in _INPUT_TABLES for path in manifest.tables.get(table, {}).values()}
+        if lost := damaged & inputs:
+            raise _missing(self.root / min(lost))
+        for path in damaged:
+            remove(self.root / path)
+        return bool(damaged)
+
     def publish(self, manifest: Manifest) -> None:
-        for path in (self._generation(manifest.generation), self._manifest):
-            with atomically(path) as draft:
-                draft.write_text(manifest.to_json(), "utf-8")
+        """Makes a manifest the current one. If it already is, nothing is written."""
+        text = manifest.to_json()
+        generation = self._generation(manifest.generation)
+        # Readers lock the file of a published generation, so that one must not be replaced.
+        if not generation.exists() or manifest.generation != self.current().generation:
+            _write_text(generation, text)
+        if not self._manifest.exists() or read_manifest(self._manifest) != manifest:
+            _write_text(self._manifest, text)
 
     def collect(self, current: Manifest) -> None:
         """Deletes every file that neither the current generation nor a pinned one needs."""
         needed = current.files
-        for path in (self.root / "generations").iterdir():
+        for path in self._generations.iterdir():
             if path == self._generation(current.generation):
                 continue
-            with path.open() as generation:
+            with path.open("r+") as generation:  # NFS locks only a writable file exclusively
                 if not _try_lock(generation, portalocker.LockFlags.EXCLUSIVE):
                     needed |= read_manifest(path).files
                     continue
@@ -96,7 +131,7 @@ class Workspace:
             pin.close()
 
     def _generation(self, number: int) -> Path:
-        return self.root / "generations" / f"{number}.json"
+        return self._generations / f"{number}.json"
 
 
 class Generation:
@@ -108,6 +143,13 @@ class Generation:
 
     def shards(self, table: str) -> dict[str, Path]:
         return {name: self._root / path for name, path in self.manifest.tables.get(table, {}).items()}
+
+    def is_whole(self, path: Path) -> bool:
+        return size_of(path) == self.manifest.sizes[path.relative_to(self._root).as_posix()]
+
+    def can_read(self, table: str) -> bool:
+        """False of a private table, for another user or in a copy without the private folder."""
+        return all(os.access(path.parent, os.X_OK) for path in self.shards(table).values())
 
     def read(self, table: str, schema: pa.Schema, shard: str | None = None) -> pa.Table:
         """The columns of `schema`, from one shard or from all."""
@@ -129,14 +171,25 @@ def read_shard(path: Path, columns: list[str] | None = None, bucket: int | None 
 
 
 def _missing(path: Path) -> WorkspaceError:
-    return WorkspaceError(
-        f"{path} is missing or damaged", "Restore the workspace from a backup, or build into a new folder"
-    )
+    if path.parent.name in _INPUT_TABLES:
+        remedy = "Restore the workspace from a backup, or build into a new folder"
+    else:
+        remedy = "Run `dxgraph build` on the workspace to make it again, or build into a new folder"
+    return WorkspaceError(f"{path} is missing or damaged", remedy)
+
+
+def _write_text(path: Path, text: str) -> None:
+    with atomically(path) as draft:
+        draft.write_text(text, "utf-8")
 
 
 def _try_lock(file: IO[str], mode: portalocker.LockFlags) -> bool:
     try:
         portalocker.lock(file, mode | portalocker.LockFlags.NON_BLOCKING)
-    except portalocker.LockException:
+    except portalocker.AlreadyLocked:
         return False
+    except portalocker.LockException:
+        raise WorkspaceError(
+            f"{file.name} cannot be locked", "Keep the workspace on a file system that has locks"
+        ) from None
     return True

@@ -4,7 +4,7 @@ import functools
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from types import TracebackType
@@ -18,7 +18,7 @@ from dxgraph.kb.projection import project, read_units
 from dxgraph.kb.workspace import Workspace
 from dxgraph.queries.units import UnitReader
 from dxgraph.queries.why import Inquiry
-from dxgraph.schema.errors import InputError
+from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.inputs import SET_ASIDE
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.results import SetAside, Status, Unit, Verdict
@@ -28,9 +28,9 @@ class KnowledgeBase:
     """Reads the generation that was current when it was opened, whatever is built meanwhile."""
 
     def __init__(self, kb: str | os.PathLike[str]) -> None:
-        self._root = Path(kb)
+        self._workspace = Workspace(kb)
         self._open = ExitStack()
-        self._generation = self._open.enter_context(closing(Workspace(self._root).pin()))
+        self._generation = self._open.enter_context(closing(self._workspace.pin()))
         self._graphs: dict[bool, EmbeddedGraph] = {}
 
     def status(self) -> Status:
@@ -70,21 +70,27 @@ class KnowledgeBase:
     ) -> list[dict[str, Any]]:
         """Runs a read-only query on the embedded graph, for at most `timeout` seconds."""
         if unconfirmed not in self._graphs:
-            graph = EmbeddedGraph(self._graph_file(unconfirmed))
-            self._graphs[unconfirmed] = self._open.enter_context(closing(graph))
+            self._graphs[unconfirmed] = self._open.enter_context(closing(self._open_graph(unconfirmed)))
         return self._graphs[unconfirmed].query(query, parameters or {}, timeout)
 
     def export_jsonl(self, out: str | os.PathLike[str], *, unconfirmed: bool = False) -> int:
         """Writes one unit a line, and returns how many. The same graph gives the same bytes."""
         path = Path(out).resolve()
-        if path.is_dir() or (path.exists() and not path.is_file()):
+        if path.exists() and not path.is_file():
             raise InputError(f"{out} is not a regular file", "Give the path of a file to write")
-        if path.exists() and path.is_relative_to(self._root.resolve()) and path.suffix != ".jsonl":
+        if self._workspace.manages(path):
             raise InputError(f"{out} is part of the workspace", "Export to another path")
         count = 0
-        with atomically(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            for count, unit in enumerate(self.units(unconfirmed=unconfirmed), 1):  # noqa: B007
-                file.write(json_line(asdict(unit)) + "\n")
+        try:
+            with atomically(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+                for unit in self.units(unconfirmed=unconfirmed):
+                    file.write(json_line(asdict(unit)) + "\n")
+                    count += 1
+        except OSError as error:
+            raise InputError(
+                f"{out} cannot be written ({error.strerror})",
+                "Check the path, its permissions and free space",
+            ) from None
         return count
 
     def close(self) -> None:
@@ -106,11 +112,12 @@ class KnowledgeBase:
     def _inquiry(self) -> Inquiry:
         return Inquiry(self._generation, self._reader)
 
-    def _graph_file(self, unconfirmed: bool) -> Path:
+    def _open_graph(self, unconfirmed: bool) -> EmbeddedGraph:
         path = self._generation.shards("graph")["unconfirmed" if unconfirmed else "validated"]
-        if path.name.endswith(f".{ENGINE_VERSION}.lbug") and path.exists():
-            return path
-        # The tables are the truth, so a graph that is gone or from another engine version is made anew.
+        if path.name.endswith(f".{ENGINE_VERSION}.lbug") and self._generation.is_whole(path):
+            with suppress(WorkspaceError):
+                return EmbeddedGraph(path)
+        # The tables are the truth, so a graph that is damaged or from another engine version is made anew.
         path = Path(self._open.enter_context(tempfile.TemporaryDirectory(prefix="dxgraph-"))) / "graph.lbug"
         write_graph(project(self._generation, unconfirmed=unconfirmed), path)
-        return path
+        return EmbeddedGraph(path)

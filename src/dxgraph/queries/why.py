@@ -37,6 +37,8 @@ class Inquiry:
             if verdict := self._as_unit(finding, disease) or self._as_rejection(finding, disease):
                 return verdict
         reason = "No passage or record proposes this pair"
+        if not self._generation.can_read("record_rejections"):
+            reason = "No passage proposes this pair, and what records propose is in the private folder"
         return Verdict("unknown", reason, "never_proposed", next(iter(findings), None), disease, 0, [], [])
 
     def _as_unit(self, finding: Concept, disease: Concept) -> Verdict | None:
@@ -58,7 +60,7 @@ class Inquiry:
         )
 
     def _as_rejection(self, finding: Concept, disease: Concept) -> Verdict | None:
-        for table in ("rejections", "record_rejections"):
+        for table in filter(self._generation.can_read, ("rejections", "record_rejections")):
             for row in self._rows(table, REJECTIONS, finding, disease).to_pylist():
                 reason = Reason(row["reason"])
                 return Verdict(

@@ -25,5 +25,9 @@ class WorkspaceBusyError(WorkspaceError):
     """Another build holds the workspace. Trying again later can succeed."""
 
 
+class WorkerError(DxgraphError):
+    """A worker process died. Building again resumes."""
+
+
 class QueryError(DxgraphError):
     """A query is malformed, tries to write, or ran out of time."""

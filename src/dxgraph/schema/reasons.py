@@ -29,7 +29,7 @@ _DESCRIPTIONS = {
     Reason.COPY: "The only other article that states it has a copy or near copy of the same text",
     Reason.NO_PASSAGE: "Records show the pair, but no passage explains it",
     Reason.ONLY_IMPLIED: "Passages name the finding near the disease, but none states the relation",
-    Reason.SIDE_EFFECT: "Passages name the finding only in connection with treatment, as a side effect would be",
+    Reason.SIDE_EFFECT: "Passages name the finding only along with treatment, as a side effect would be",
     Reason.DIFFERENTIAL: "Passages name the finding only as a differential diagnosis",
     Reason.DENIED: "A passage denies it, and none states it",
     Reason.CONTRADICTED: "More articles deny it than state it",

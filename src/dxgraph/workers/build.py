@@ -3,9 +3,10 @@
 import os
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
-from dxgraph.kb.files import remove
+from dxgraph.ingest.paths import Kind
+from dxgraph.ingest.rows import printable
+from dxgraph.kb.files import remove, size_of
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.schema.errors import InputError
@@ -33,13 +34,18 @@ def build(
 
     Each input is a file, folder or glob, or a list of them. `source` is the publisher of rows that name
     none. `workers` defaults to every core. `progress` is called with a stage's name, steps done and steps
-    in all. A build that fails or is killed leaves the last finished one in place, and the same call resumes it.
+    in all. A build that fails or is killed leaves the last finished one in place, and the same call
+    resumes it.
     """
     if workers is not None and workers < 1:
         raise InputError(f"A build cannot run on {workers} workers", "Give 1 or more")
-    workspace = Workspace(Path(kb))
-    patterns = {"corpus": as_list(corpus), "records": as_list(records), "vocab": as_list(vocab)}
-    inputs = find_inputs(patterns, source, workspace.root)  # type: ignore[arg-type]
+    workspace = Workspace(kb)
+    patterns: dict[Kind, Paths] = {
+        "corpus": as_list(corpus),
+        "records": as_list(records),
+        "vocab": as_list(vocab),
+    }
+    inputs = find_inputs(patterns, source, workspace.root)
     if not inputs.all_files and not workspace.current().generation:
         raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or both")
     is_new = not workspace.root.exists()
@@ -48,17 +54,18 @@ def build(
         try:
             manifest = _updated(workspace, previous, inputs, workers, progress or _ignore)
         except InputError:
-            if is_new:
+            if is_new and not previous.generation:
                 remove(workspace.root)
             raise
+        workspace.publish(manifest)
         workspace.collect(manifest)
-        given = {str(file.path) for file in inputs.all_files}
+        given = inputs.places
         rows = Generation(workspace, manifest).read("set_aside", SET_ASIDE).to_pylist()
     return BuildReport(
         Status(**manifest.counts, generation=manifest.generation),
         manifest.generation != previous.generation,
         [SetAside(row["file"], row["line"], row["cause"]) for row in rows if row["file"] in given],
-        [str(path) for path in inputs.skipped],
+        [printable(path) for path in inputs.skipped],
     )
 
 
@@ -74,15 +81,14 @@ def _updated(
     workspace: Workspace, previous: Manifest, inputs: Inputs, workers: int | None, progress: Progress
 ) -> Manifest:
     fingerprint = inputs.fingerprint() if inputs.all_files else previous.last_inputs
-    is_whole = all((workspace.root / path).exists() for path in previous.files)
+    is_whole = not workspace.discard_damaged(previous)
     if (previous.rules, previous.last_inputs) == (rules_hash(), fingerprint) and is_whole:
         return previous
     shards = Intake(workspace, Generation(workspace, previous), inputs, progress).run()
     with closing(LocalExecutor(workers, progress)) as executor:
         tables = Pipeline(workspace, shards, executor, progress).run()
-    if tables == previous.tables:
-        return previous
+    if tables == previous.tables and is_whole:
+        return replace(previous, last_inputs=fingerprint)
     manifest = Manifest(previous.workspace, previous.generation + 1, rules_hash(), fingerprint, tables)
-    manifest = replace(manifest, counts=counts(Generation(workspace, manifest)))
-    workspace.publish(manifest)
-    return manifest
+    sizes = {path: size_of(workspace.root / path) for path in sorted(manifest.files)}
+    return replace(manifest, sizes=sizes, counts=counts(Generation(workspace, manifest)))

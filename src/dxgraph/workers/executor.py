@@ -2,10 +2,11 @@
 
 import functools
 import os
+import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from dxgraph.kb.files import write_table
 from dxgraph.kb.workspace import read_shard
 from dxgraph.language.lexicon import Lexicon, LexiconTables
 from dxgraph.retrieval.lexical import LexicalRetriever, Retriever
+from dxgraph.schema.errors import WorkerError
+from dxgraph.schema.ids import BUCKETS
 
 # Called with a stage's name, and how many of its steps are done out of how many.
 Progress = Callable[[str, int, int], None]
@@ -80,7 +83,8 @@ class Task:
 
 class LocalExecutor:
     def __init__(self, workers: int | None, progress: Progress) -> None:
-        self._workers = workers or loky.cpu_count()
+        self._workers = min(workers or loky.cpu_count(), BUCKETS)
+        self._asked_for = workers is not None
         self._progress = progress
         self._pool: loky.ProcessPoolExecutor | None = None
 
@@ -91,23 +95,29 @@ class LocalExecutor:
             return
         done = len(tasks) - len(pending)
         self._progress(name, done, len(tasks))
-        if self._is_worth_workers(pending):
-            self._pool = self._pool or loky.ProcessPoolExecutor(
-                self._workers, initializer=_end_with_parent, initargs=(os.getpid(),)
-            )
-            finished = (
-                future.result() for future in as_completed([self._pool.submit(task.run) for task in pending])
-            )
-        else:
-            finished = (task.run() for task in pending)
+        finished = self._in_workers(pending) if self._is_worth_workers(pending) else map(Task.run, pending)
         for count, _ in enumerate(finished, done + 1):
             self._progress(name, count, len(tasks))
+
+    def _in_workers(self, tasks: Sequence[Task]) -> Iterator[None]:
+        self._pool = self._pool or loky.ProcessPoolExecutor(
+            self._workers, initializer=_end_with_parent, initargs=(os.getpid(),)
+        )
+        try:
+            for future in as_completed([self._pool.submit(task.run) for task in tasks]):
+                yield future.result()
+        except BrokenExecutor:
+            raise WorkerError(
+                "A worker process died, most likely for lack of memory",
+                "Build again with fewer workers, which resumes",
+            ) from None
 
     def _is_worth_workers(self, tasks: Sequence[Task]) -> bool:
         if self._workers == 1 or len(tasks) == 1:
             return False
         paths = {path for task in tasks for source in task.sources for path in source.paths}
-        return self._pool is not None or sum(path.stat().st_size for path in paths) >= _PARALLEL_FROM_BYTES
+        is_large = sum(path.stat().st_size for path in paths) >= _PARALLEL_FROM_BYTES
+        return is_large or self._asked_for or self._pool is not None
 
     def close(self) -> None:
         if self._pool:
@@ -122,4 +132,5 @@ def _end_with_parent(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the builder answers it
     threading.Thread(target=watch, daemon=True).start()

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,6 +15,7 @@ from dxgraph.ingest.corpus import read_passages
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import InputFile, Kind, find_files
 from dxgraph.ingest.records import read_records
+from dxgraph.ingest.rows import printable
 from dxgraph.kb.files import remove, write_table
 from dxgraph.kb.workspace import Generation, Workspace, read_shard
 from dxgraph.schema.errors import InputError
@@ -35,9 +36,13 @@ class Inputs:
     def all_files(self) -> list[InputFile]:
         return [file for files in self.files.values() for file in files]
 
+    @property
+    def places(self) -> set[str]:
+        return set(map(_place, self.all_files))
+
     def fingerprint(self) -> str:
         named = [
-            (kind, str(file.path), file.name, _file_hash(file.path))
+            (kind, _place(file), file.name, _file_hash(file.path))
             for kind in self.files
             for file in self.files[kind]
         ]
@@ -72,6 +77,11 @@ def find_inputs(patterns: dict[Kind, Paths], source: str | None, workspace: Path
     }
     read = {file.path for given in files.values() for file in given}
     return Inputs(files, sorted(skipped - read), source)
+
+
+def _place(file: InputFile) -> str:
+    """One name for a file, whatever path led to it."""
+    return printable(file.path.resolve())
 
 
 def _file_hash(path: Path) -> str:
@@ -127,7 +137,7 @@ class Intake:
             writers: dict[int, pa.ipc.RecordBatchStreamWriter] = {}
             for file in self._inputs.files[table.kind]:
                 for batch in table.read(file, self._inputs.source):
-                    self._bad_rows += batch.bad
+                    self._bad_rows += (replace(row, file=_place(file)) for row in batch.bad)
                     for bucket, rows in _new_rows(batch, file, seen, table.bucket_by).items():
                         if bucket not in writers:
                             path = str(self._spill / f"{table.name}-{bucket}")
@@ -177,7 +187,7 @@ class Intake:
 
     def _set_aside(self) -> Path:
         """Rows set aside earlier stay until their file is given again."""
-        given = {str(file.path) for file in self._inputs.all_files}
+        given = self._inputs.places
         rows = [
             row for row in self._previous.read("set_aside", SET_ASIDE).to_pylist() if row["file"] not in given
         ]
@@ -209,6 +219,6 @@ def _new_rows(
             raise InputError(
                 f"{first_file.path}, line {first_line}, and {file.path}, line {line}, are different rows "
                 "with the same source and id",
-                "Give each its own id or source, or give the newer one to a later build, which replaces the older",
+                "Give each its own id or source, or give the newer one to a later build to replace the older",
             )
     return buckets
