@@ -1,5 +1,6 @@
 """The graph says what the units say."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -89,6 +90,13 @@ def test_why_agrees_with_every_unit(view, demo):
     for unit in view[0]:
         assert unit in demo.why(unit.finding.id, unit.disease.id).units
         assert unit in demo.why(unit.finding.name, unit.disease.name).units
+
+
+def test_the_manuals_examples_give_rows(demo):
+    manual = (Path(__file__).parents[2] / "docs" / "graph.md").read_text("utf-8")
+    answers = [demo.cypher(query) for query in re.findall(r"```cypher\n(.*?)```", manual, re.DOTALL)]
+    assert answers
+    assert all(answers)
 
 
 def test_the_funnel_adds_up(demo):
