@@ -1,0 +1,56 @@
+"""Says which diseases a record gives its patient."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+
+from dxgraph.language.lexicon import Concept, Lexicon
+from dxgraph.language.records.context import RecordMention
+
+_ASIDE = re.compile(r"\([^()]*\)")
+_STRAY = " \t\r\n\"'“”.,;"
+_ANCESTOR_STEPS = 4
+
+
+def diagnoses_in_text(lexicon: Lexicon, mentions: Sequence[RecordMention]) -> list[Concept]:
+    """The diseases that the text gives the patient now and does not take back."""
+    standing: dict[str, Concept] = {}
+    doubted: set[str] = set()
+    for mention in mentions:
+        context, disease = mention.context, _closest_disease(lexicon, mention.concept)
+        if context.subject != "patient" or mention.measured or not disease.is_diagnosis:
+            continue
+        if context.assertion == "present":
+            # Treating a suspected disease does not confirm it.
+            if not context.historical and not (context.only_treated and disease.id in doubted):
+                standing[disease.id] = disease
+        elif disease is mention.concept:
+            doubted.add(disease.id)
+            if any("withdrawn" in cue.kind for cue in context.cues):
+                standing.pop(disease.id, None)
+    broader = {ancestor for id in standing for ancestor in lexicon.ancestors(id, _ANCESTOR_STEPS)}
+    return [disease for id, disease in standing.items() if id not in broader]
+
+
+def diagnoses_in_cell(lexicon: Lexicon, cell: str, read: Callable[[str], list[RecordMention]]) -> list[Concept]:
+    """The diseases in one value of a diagnosis column, which may hold qualifiers and abbreviations."""
+    name = cell.strip(_STRAY)
+    whole = lexicon.link(name)
+    if whole and whole.is_diagnosis and "?" not in name:
+        return [whole]
+    mentions = read(name)
+    if all(mention.is_patients_own and not mention.context.historical for mention in mentions):
+        plain = lexicon.link(_ASIDE.sub(" ", name))
+        if plain and plain.is_diagnosis:
+            return [plain]
+    # In "gallstone ileus" the first name only describes the second.
+    heads = [
+        mention
+        for mention, following in itertools.zip_longest(mentions, mentions[1:])
+        if following is None or name[mention.end : following.start] != " "
+    ]
+    return diagnoses_in_text(lexicon, heads)
+
+
+def _closest_disease(lexicon: Lexicon, concept: Concept) -> Concept:
+    return lexicon.concepts[concept.parents[0]] if concept.open and concept.parents else concept

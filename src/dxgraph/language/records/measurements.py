@@ -1,0 +1,107 @@
+"""Reads vital signs and laboratory values that are clearly outside the normal range for the patient's age."""
+
+import bisect
+import functools
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.matching import Span
+from dxgraph.language.records.age import age_in_years
+from dxgraph.language.records.sentence import word_class
+from dxgraph.language.tokens import Tokens
+from dxgraph.language.wordlists import phrases_in, section_lines
+
+_LINK_WORDS = "|".join(sorted(word_class("leads to a value")))
+_LINK = rf"(?:[\s:=(,|–—*]|-(?=\s)|\b(?:{_LINK_WORDS})\b|\([a-z]{{1,4}}\)){{0,14}}"
+_VALUE = r"(?P<value>\d{1,3}(?:,\d{3})+|\d{1,7}(?:[.,]\d{1,3})?)(?: ?/ ?(?P<diastolic>\d{2,3})\b)?(?!\d)"
+_UNIT = (
+    r"(?: ?(?P<unit>%|[°º] ?[cf]?\b|[℃℉]|[cf]\b|/ ?[a-zµμ]+\^?[3³]?|[x×*] ?10[^\s,;.]{0,8}"
+    r"|[a-zµμ]+ ?/ ?[a-zµμ]+|bpm|mm ?hg))?"
+)
+_NO_RESULT = re.compile(r"(?i) ?-?(?:day|week|month|year|hour|minute|time|(?:mg|g|ml|meq|mmol|cm|units?)\b(?! ?/))")
+_HIGH_DIASTOLIC = 90
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """How to read a value between `least` and `most` in a unit that fits `unit`."""
+
+    unit: str
+    least: float
+    most: float
+    low: float
+    high: float
+
+    def fits(self, value: float, unit: str) -> bool:
+        in_unit = not unit if self.unit == "-" else self.unit.strip("*") in unit
+        return in_unit and self.least <= value <= self.most
+
+
+@dataclass(frozen=True)
+class _Measure:
+    youngest: int
+    oldest: int
+    when_low: str
+    when_high: str
+    scales: list[_Scale]
+
+
+@functools.cache
+def _measures() -> tuple[re.Pattern[str], dict[str, list[_Measure]]]:
+    by_name = defaultdict(list)
+    for ages, lines in section_lines("measurements").items():
+        youngest, oldest = map(int, ages.split(" to "))
+        for line in lines:
+            names, findings, *scales = (part.strip() for part in line.split(";"))
+            low, high = (name.strip() for name in findings.split("/"))
+            parsed = [_Scale(unit, *map(float, limits)) for unit, *limits in map(str.split, scales)]
+            for name in phrases_in(names):
+                by_name[name].append(_Measure(youngest, oldest, low, high, parsed))
+    names = "|".join(re.escape(name).replace(r"\ ", r"\s{1,3}") for name in sorted(by_name, key=len, reverse=True))
+    return re.compile(rf"(?i)\b(?P<name>{names})(?![a-z]){_LINK}{_VALUE}{_UNIT}"), dict(by_name)
+
+
+def measured_findings(lexicon: Lexicon, tokens: Tokens) -> list[Span]:
+    pattern, measures = _measures()
+    age = age_in_years(tokens.text)
+    spans = []
+    for match in pattern.finditer(tokens.text):
+        first = bisect.bisect_left(tokens.starts, match.start())
+        stop = bisect.bisect_left(tokens.starts, match.end())
+        if first == stop or _is_something_else(tokens, match, first):
+            continue
+        for measure in measures.get(" ".join(match["name"].lower().split()), ()):
+            name = _finding(measure, match) if measure.youngest <= age <= measure.oldest else ""
+            if name and (concept := lexicon.link(name)):
+                spans.append(Span(first, stop, concept, measured=True))
+    return spans
+
+
+def _is_something_else(tokens: Tokens, match: re.Match[str], first: int) -> bool:
+    """True of a dose, a duration, and the value of another specimen: "urine sodium", "fetal heart rate"."""
+    earlier = tokens.words[max(0, first - 2) : first]
+    if earlier and earlier[-1].text in (",", ";", "."):
+        earlier = []
+    if any(word.lower in word_class("other specimen") for word in earlier):
+        return True
+    # "T 38" and "K 6" are values; "p 0.05", "t(9;22)" and the "hr" of "24 hr 120" are not.
+    name = match["name"]
+    unclear = (len(name) == 1 and name.islower()) or (name == "hr" and bool(earlier) and earlier[-1].number)
+    return unclear or _NO_RESULT.match(tokens.text, match.end("value")) is not None
+
+
+def _finding(measure: _Measure, match: re.Match[str]) -> str:
+    digits = match["value"]
+    value = float(digits.replace(",", "") if re.search(r",\d{3}", digits) else digits.replace(",", "."))
+    unit = (match["unit"] or "").lower().replace(" ", "")
+    diastolic = match["diastolic"]
+    if diastolic and measure.when_high != "hypertension":
+        return ""
+    scale = next((scale for scale in measure.scales if scale.fits(value, unit)), None)
+    if scale is None:
+        return ""
+    if value < scale.low:
+        return measure.when_low
+    return measure.when_high if value > scale.high or int(diastolic or 0) >= _HIGH_DIASTOLIC else ""

@@ -1,0 +1,70 @@
+"""One sentence of a record, with the look-ups that the rules of scope share."""
+
+import itertools
+from collections.abc import Callable, Container
+
+from dxgraph.language.cues import Cue, cue_matcher
+from dxgraph.language.matching import Span
+from dxgraph.language.tokens import Tokens
+from dxgraph.language.wordlists import phrases
+from dxgraph.language.words import Word
+
+_CONJUNCTIONS = frozenset({"and", "or", "nor"})
+
+
+def word_class(name: str) -> frozenset[str]:
+    return phrases("record_words", name)
+
+
+class RecordSentence:
+    """Tokens `first` to `stop`. `inside` holds the index of every token of a mention."""
+
+    def __init__(self, tokens: Tokens, first: int, stop: int, spans: list[Span]) -> None:
+        self.tokens, self.words = tokens, tokens.words
+        self.first, self.stop, self.spans = first, stop, spans
+        self.inside = {index for span in spans for index in range(span.first, span.stop)}
+        self._lowered = [word.lower for word in self.words[first:stop]]
+        self._plain_before = [0, *itertools.accumulate(map(self._is_plain, range(first, stop)))]
+
+    def _is_plain(self, index: int) -> bool:
+        word = self.words[index]
+        return not (word.punctuation or index in self.inside or word.lower in _CONJUNCTIONS)
+
+    def cues(self, file: str) -> list[Cue]:
+        found = cue_matcher(file).find(self.words, self.first, self.stop, self.inside)
+        return [cue for cue in found if cue.kind != "none"]
+
+    def lower(self, index: int) -> str:
+        """The word in lower case, or nothing outside the sentence."""
+        return self._lowered[index - self.first] if self.first <= index < self.stop else ""
+
+    def lowers(self, first: int, stop: int) -> list[str]:
+        return self._lowered[max(0, first - self.first) : max(0, stop - self.first)]
+
+    def has(self, wanted: Container[str], first: int, stop: int) -> bool:
+        return any(word in wanted for word in self.lowers(first, stop))
+
+    def distance(self, first: int, stop: int) -> int:
+        """How many words in a range are neither mentions nor the joints of a list."""
+        return self._plain_before[min(stop, self.stop) - self.first] - self._plain_before[first - self.first]
+
+    def next_word(self, index: int, skipped: Callable[[Word], bool]) -> int:
+        """The first position from `index` on that holds a mention or a word that is not skipped."""
+        while index < self.stop and index not in self.inside and skipped(self.words[index]):
+            index += 1
+        return index
+
+    def previous_word(self, index: int, skipped: Callable[[Word], bool]) -> int:
+        """The last position before `index` that holds a mention or a word that is not skipped."""
+        index -= 1
+        while index >= self.first and index not in self.inside and skipped(self.words[index]):
+            index -= 1
+        return index
+
+
+def cues_around(cues: list[Cue], span: Span) -> tuple[list[Cue], list[Cue]]:
+    """The cues before a mention and those after it, each with the nearest first."""
+    return (
+        [cue for cue in reversed(cues) if cue.stop <= span.first],
+        [cue for cue in cues if cue.first >= span.stop],
+    )
