@@ -28,7 +28,12 @@ class Assertions:
     def __init__(self, sentence: RecordSentence) -> None:
         self._sentence = sentence
         self._replies = replies(sentence)
-        replied = {index for cue in self._replies.values() for index in range(cue.first, cue.stop)}
+        replied = {
+            index
+            for cue in self._replies.values()
+            if cue.stop - 1 not in sentence.inside
+            for index in range(cue.first, cue.stop)
+        }
         self._cues: list[Cue] = []
         for cue in sentence.cues("record_cues"):
             self._add(Cue("turn", cue.first, cue.stop) if cue.first in replied else self._directed(cue))
@@ -70,11 +75,15 @@ class Assertions:
         elif last.kind == "affirm":
             self._cues[-1] = cue
         elif last.kind == "absent verb" and cue.kind.startswith("absent") and cue.kind != "absent verb":
-            self._cues[-1] = Cue("present after" if cue.kind.endswith("after") else "present", last.first, cue.stop)
+            self._cues[-1] = Cue(
+                "present after" if cue.kind.endswith("after") else "present", last.first, cue.stop
+            )
         elif cue.kind in ("affirm", "cause") and last.kind != "hypothetical condition":
             self._cues[-1] = Cue("absent" if last.kind == "absent verb" else last.kind, last.first, cue.stop)
         elif last.kind == "absent verb" and cue.kind.startswith("possible"):
-            self._cues[-1] = Cue("absent after" if cue.kind.endswith("after") else "absent", last.first, cue.stop)
+            self._cues[-1] = Cue(
+                "absent after" if cue.kind.endswith("after") else "absent", last.first, cue.stop
+            )
         else:
             self._cues.append(cue)
 
@@ -93,12 +102,16 @@ class Assertions:
             return preceding
         # The outcome outweighs the doubt in "suspected sepsis was ruled out".
         following = self._following(span, after)
-        return following if following and not (preceding and following.kind == "hypothetical after") else preceding
+        return (
+            following
+            if following and not (preceding and following.kind == "hypothetical after")
+            else preceding
+        )
 
     def _preceding(self, span: Span, before: list[Cue]) -> Cue | None:
         sentence = self._sentence
         for position, cue in enumerate(before):
-            if cue.kind in _BOUNDARIES or cue.kind.endswith("after") and cue.kind != "hypothetical after":
+            if cue.kind in _BOUNDARIES or (cue.kind.endswith("after") and cue.kind != "hypothetical after"):
                 return None
             if self._looks_ahead_to(cue, span) and reach.reaches(sentence, cue, span):
                 return self._denial_of_doubt(cue, before[position + 1 :]) or cue
@@ -117,9 +130,9 @@ class Assertions:
     def _denies_its_object(self, negation: Cue) -> bool:
         """True of "did not reveal bleeding", but not of "did not control the bleeding"."""
         sentence = self._sentence
-        index = sentence.next_word(negation.stop, lambda word: _is_verb_filler(word) or word.degree)
+        index = sentence.next_word(negation.stop, _is_verb_filler)
         return (
-            index in sentence.inside
+            sentence.next_word(index, lambda word: word.degree) in sentence.inside
             or sentence.lower(index) in word_class("passes negation on")
             or sentence.has(("any",), index, index + 4)
         )
@@ -130,20 +143,35 @@ class Assertions:
             return None
         denial = earlier[0]
         near = self._sentence.distance(denial.stop, cue.first) <= 4
-        return denial if near and not self._sentence.has((",", ";", "("), denial.stop, cue.first) else None
+        apart = self._sentence.has((",", ";", "(", "and", "not", "n't"), denial.stop, cue.stop)
+        return denial if near and not apart else None
 
     def _following(self, span: Span, after: list[Cue]) -> Cue | None:
         sentence = self._sentence
-        for cue in after:
+        for position, cue in enumerate(after):
             if cue.kind.endswith("next after") or cue.kind == "hypothetical after":
                 if sentence.lowers(span.stop, cue.first) in ([], ["-"]):
                     return cue
             elif cue.kind.endswith("after"):
-                return cue if reach.reaches_back(sentence, span, cue) else None
+                outcome = self._outcome(cue, after[position + 1 :])
+                return (outcome or cue) if reach.reaches_back(sentence, span, cue) else None
             elif sentence.lower(cue.first) in word_class("versus") and cue.first == span.stop:
                 return cue
             elif sentence.lower(cue.first) not in ("nor", "which"):
                 return None
+        return None
+
+    def _outcome(self, doubt: Cue, later: list[Cue]) -> Cue | None:
+        """The end of "was suspected but later ruled out" or "was suspected and confirmed by biopsy"."""
+        sentence = self._sentence
+        for cue in later if assertion_of(doubt) == "possible" else []:
+            same_subject = sentence.inside.isdisjoint(range(doubt.stop, cue.stop + 2))
+            if not same_subject or sentence.distance(doubt.stop, cue.first) > 4:
+                break
+            if cue.kind == "absent withdrawn after":
+                return cue
+            if sentence.lower(cue.stop - 1) == "confirmed":
+                return Cue("present after", cue.first, cue.stop)
         return None
 
 
@@ -152,4 +180,4 @@ def _is_filler(word: Word) -> bool:
 
 
 def _is_verb_filler(word: Word) -> bool:
-    return word.adverb or word.lower in _COPULAS or word.lower in ("to", "yet")
+    return word.adverb or word.lower in word_class("before a verb")

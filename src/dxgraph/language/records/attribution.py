@@ -24,13 +24,15 @@ class Attributions:
             causes = self._named_before(span, before[0])
         if causes is not None or self._is_induced(span):
             context.other_cause = True
-            context.causes = [id for cause in causes or [] for id in (cause.concept.id, *cause.concept.parents)]
+            context.causes = [
+                id for cause in causes or [] for id in (cause.concept.id, *cause.concept.parents)
+            ]
 
     def _is_denied(self, cue: Cue) -> bool:
         return self._sentence.has(word_class("denies a cause"), cue.first - 4, cue.first)
 
     def _named_after(self, span: Span, cue: Cue) -> list[Span] | None:
-        """The causes in "cough due to asthma": an empty list for one that is no mention, None for no cause."""
+        """The asthma of "cough due to asthma". Empty if the cause is no mention, None if there is none."""
         sentence = self._sentence
         if cue.kind == "caused" or not self._is_linked(span, cue):
             return None
@@ -56,7 +58,9 @@ class Attributions:
             return False
         for index in range(span.stop, cue.first):
             word = sentence.words[index]
-            is_link = word.adverb or word.anatomy or word.degree or word.lower in word_class("leads to a cause")
+            is_link = (
+                word.adverb or word.anatomy or word.degree or word.lower in word_class("leads to a cause")
+            )
             if not (is_link or index in sentence.inside or word.number or word.text in ",(/-–—:"):
                 return False
         # In "she has fever and a cough that is due to a drug" only the cough is explained.
@@ -67,7 +71,7 @@ class Attributions:
         )
 
     def _named_before(self, span: Span, cue: Cue) -> list[Span] | None:
-        """The cause in "lisinopril gave her a cough" and "after starting lisinopril she developed a cough"."""
+        """The cause in "codeine gave her nausea" and "after starting codeine she developed nausea"."""
         sentence = self._sentence
         if cue.kind == "after treatment":
             began = sentence.has(word_class("onset"), span.first - 5, span.first)

@@ -8,7 +8,8 @@ from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.records.context import RecordMention
 
 _ASIDE = re.compile(r"\([^()]*\)")
-_STRAY = " \t\r\n\"'“”.,;"
+_ICD_CODE = re.compile(r"^\s*[A-Z]\d\d(?:\.\w{1,4})?\s|\b[A-Z]\d\d\.\w{1,4}\b")
+_STRAY = " \t\r\n\"'“”.,;:-"
 _ANCESTOR_STEPS = 4
 
 
@@ -32,9 +33,11 @@ def diagnoses_in_text(lexicon: Lexicon, mentions: Sequence[RecordMention]) -> li
     return [disease for id, disease in standing.items() if id not in broader]
 
 
-def diagnoses_in_cell(lexicon: Lexicon, cell: str, read: Callable[[str], list[RecordMention]]) -> list[Concept]:
+def diagnoses_in_cell(
+    lexicon: Lexicon, cell: str, read: Callable[[str], list[RecordMention]]
+) -> list[Concept]:
     """The diseases in one value of a diagnosis column, which may hold qualifiers and abbreviations."""
-    name = cell.strip(_STRAY)
+    name = _ICD_CODE.sub(" ", cell).strip(_STRAY)
     whole = lexicon.link(name)
     if whole and whole.is_diagnosis and "?" not in name:
         return [whole]

@@ -50,7 +50,9 @@ def _subject(words: list[Word], state: Cue, floor: int, taken: set[int]) -> tupl
         if words[stop].lower in ("not", "n't"):
             negation = Cue("absent", stop, stop + 1)
     start = stop
-    while start > max(floor, stop - _SUBJECT_WORDS) and start - 1 not in taken and _names_part(words[start - 1]):
+    while (
+        start > max(floor, stop - _SUBJECT_WORDS) and start - 1 not in taken and _names_part(words[start - 1])
+    ):
         start -= 1
     while start < stop and words[start].punctuation:
         start += 1

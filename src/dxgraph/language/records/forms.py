@@ -15,7 +15,7 @@ _MARKS = {
     for mark in marks.split(",")
 }
 _LABEL_WORDS = 6
-_LONGEST_SEPARATOR = 12
+_LONGEST_SEPARATOR = 40
 
 
 def replies(sentence: RecordSentence) -> dict[int, Cue]:
@@ -79,10 +79,24 @@ def _reply_after(sentence: RecordSentence, span: Span) -> Cue | None:
         reply = _reply_at(tokens, index)
         if reply and _answers(tokens, reply, separated):
             return reply
-        if words[index].lower not in _SEPARATORS:
+        if words[index].lower not in _SEPARATORS and not _is_dotted_line(tokens, index):
             break
+    return _doubt_after(sentence, span)
+
+
+def _doubt_after(sentence: RecordSentence, span: Span) -> Cue | None:
+    """The doubt in "Asthma, probable" and "Asthma?"."""
+    if sentence.lower(span.stop) == "," and sentence.spans[-1] is span:
+        doubt = _reply_at(sentence.tokens, span.stop + 1)
+        ends = doubt and doubt.stop <= sentence.stop and not sentence.distance(doubt.stop, sentence.stop)
+        return doubt if doubt and ends and doubt.kind == "possible" else None
     asked = sentence.lower(span.stop) == "?" and not sentence.distance(sentence.first, span.first)
     return Cue("possible", span.stop, span.stop + 1) if asked else None
+
+
+def _is_dotted_line(tokens: Tokens, index: int) -> bool:
+    start = tokens.starts[index]
+    return tokens.words[index].text == "." and ".." in tokens.text[max(0, start - 1) : start + 2]
 
 
 def _label_end(sentence: RecordSentence, span: Span) -> int:
@@ -113,8 +127,10 @@ def _answers(tokens: Tokens, reply: Cue, separated: bool) -> bool:
         return True
     if following.text in ("(", "-", "–", "—"):
         return bool(tokens.gap_before(after))
-    if words[reply.first].lower in word_class("result") and not separated:
-        return following.lower not in ("for", "of") and words[reply.first - 1].text != ","
+    if words[reply.first].lower in word_class("result") and not (
+        separated and tokens.gap_before(reply.first)
+    ):
+        return following.lower not in ("for", "of")
     qualified = following.lower in _PREPOSITIONS or following.lower in word_class("time")
     return separated and (qualified or _opens_label(tokens, after))
 

@@ -19,7 +19,7 @@ def _section_names() -> frozenset[str]:
 
 
 def find_headings(tokens: Tokens, sentence: Sentence, spans: list[Span]) -> list[Cue]:
-    """Known sections' names, each on a line of its own or with its colon. A label that holds a mention is none."""
+    """Known sections' names, on a line of their own or with a colon. They hold no mention."""
     words = tokens.words
     inside = {index for span in spans if not span.concept.vague for index in range(span.first, span.stop)}
     if sentence.heading and sentence.stop - sentence.first <= _HEADING_WORDS and not inside:

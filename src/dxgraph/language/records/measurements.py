@@ -20,7 +20,9 @@ _UNIT = (
     r"(?: ?(?P<unit>%|[°º] ?[cf]?\b|[℃℉]|[cf]\b|/ ?[a-zµμ]+\^?[3³]?|[x×*] ?10[^\s,;.]{0,8}"
     r"|[a-zµμ]+ ?/ ?[a-zµμ]+|bpm|mm ?hg))?"
 )
-_NO_RESULT = re.compile(r"(?i) ?-?(?:day|week|month|year|hour|minute|time|(?:mg|g|ml|meq|mmol|cm|units?)\b(?! ?/))")
+_NO_RESULT = re.compile(
+    r"(?i) ?-?(?:day|week|month|year|hour|minute|time|(?:mg|g|ml|meq|mmol|cm|units?)\b(?! ?/))"
+)
 _HIGH_DIASTOLIC = 90
 
 
@@ -59,7 +61,9 @@ def _measures() -> tuple[re.Pattern[str], dict[str, list[_Measure]]]:
             parsed = [_Scale(unit, *map(float, limits)) for unit, *limits in map(str.split, scales)]
             for name in phrases_in(names):
                 by_name[name].append(_Measure(youngest, oldest, low, high, parsed))
-    names = "|".join(re.escape(name).replace(r"\ ", r"\s{1,3}") for name in sorted(by_name, key=len, reverse=True))
+    names = "|".join(
+        re.escape(name).replace(r"\ ", r"\s{1,3}") for name in sorted(by_name, key=len, reverse=True)
+    )
     return re.compile(rf"(?i)\b(?P<name>{names})(?![a-z]){_LINK}{_VALUE}{_UNIT}"), dict(by_name)
 
 

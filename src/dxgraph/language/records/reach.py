@@ -6,12 +6,13 @@ from dxgraph.language.cues import Cue
 from dxgraph.language.matching import Span
 from dxgraph.language.records.sentence import RecordSentence, word_class
 from dxgraph.language.wordlists import phrases
+from dxgraph.language.words import Word
 
 _AUXILIARIES = phrases("words", "auxiliary")
 _PREPOSITIONS = phrases("words", "preposition")
 _FINITE_VERBS = _AUXILIARIES | word_class("own verb")
 _ALTERNATIVES = ("or", "nor")
-_JOINTS = (",", "and", "or", "nor", "/", ";")
+_JOINTS = (",", "and", "or", "nor", "/", ";", ":")
 _DURATION = re.compile(r"[x×] ?\d")
 # How many words that are not mentions a cue reaches across: in one item of a list, and backwards.
 _REACH = 9
@@ -56,7 +57,8 @@ def reaches_back(sentence: RecordSentence, span: Span, cue: Cue) -> bool:
         return False
     listed = "and" in between or "or" in between or "/" in between
     if joined:  # "Fever, cultures were negative" and "cough, rash not seen" are two statements each
-        return listed and (later_subject or sentence.lower(cue.first) in word_class("plural verb"))
+        plural = sentence.lower(cue.first) in word_class("plural verb")
+        return (later_subject or plural) if listed else plural and not sentence.distance(span.stop, cue.first)
     return listed or not any(word in word_class("setting") or word == "with" for word in between)
 
 
@@ -66,11 +68,18 @@ def _leaves_field(sentence: RecordSentence, cue: Cue, between: list[str]) -> boo
     for offset, word in enumerate(between):
         if word == ":":
             lead_in = between[:offset]
-            if announced or (lead_in and word_class("announces a list").isdisjoint(lead_in)):
+            announces = cue.kind.endswith("condition") or not word_class("announces a list").isdisjoint(
+                lead_in
+            )
+            if announced or (lead_in and not announces):
                 return True
             announced = True
         depth += (word in ("(", "[")) - (word in (")", "]"))
-        if depth < 0 or word == "|" or (word == ";" and not _is_listed(sentence, cue.stop + offset, announced)):
+        if (
+            depth < 0
+            or word == "|"
+            or (word == ";" and not _is_listed(sentence, cue.stop + offset, announced))
+        ):
             return True
     return False
 
@@ -119,7 +128,7 @@ def _has_own_verb(sentence: RecordSentence, cue: Cue, span: Span, between: list[
     """In "there was no rash, and fever persisted" the fever has a verb of its own."""
     if not {",", "and"} & set(between) or any(word in _ALTERNATIVES for word in between):
         return False
-    verb = sentence.next_word(span.stop, lambda word: word.adverb)
+    verb = sentence.next_word(span.stop, _places_or_grades)
     if sentence.lower(verb) not in _FINITE_VERBS:
         return False
     if sentence.lower(verb) not in _AUXILIARIES or sentence.has(_AUXILIARIES, sentence.first, span.first):
@@ -128,6 +137,10 @@ def _has_own_verb(sentence: RecordSentence, cue: Cue, span: Span, between: list[
         return True
     # "No rash and fever were noted" has one verb; "no rash, fever is worse" has two statements.
     return not sentence.has(word_class("observed"), verb + 1, verb + 3)
+
+
+def _places_or_grades(word: Word) -> bool:
+    return word.adverb or word.anatomy or word.degree or word.lower in ("in", "on", "of", "the")
 
 
 def _is_object(sentence: RecordSentence, span: Span) -> bool:
@@ -146,5 +159,9 @@ def _is_object(sentence: RecordSentence, span: Span) -> bool:
 
 def _is_thing_explained(sentence: RecordSentence, span: Span) -> bool:
     """True of the anemia in "other causes of anemia were excluded"."""
-    preposition = sentence.previous_word(span.first, lambda word: word.degree or word.lower in word_class("definite"))
-    return sentence.lower(preposition) in ("of", "for") and sentence.lower(preposition - 1) in word_class("origin")
+    preposition = sentence.previous_word(
+        span.first, lambda word: word.degree or word.lower in word_class("definite")
+    )
+    return sentence.lower(preposition) in ("of", "for") and sentence.lower(preposition - 1) in word_class(
+        "origin"
+    )

@@ -46,17 +46,22 @@ class RecordReader:
         mentions: list[RecordMention] = []
         for sentence in split_sentences(tokens, flattened_lists=False):
             values = []
-            while measured and measured[0].first < sentence.stop:
-                values.append(measured.popleft())
-            values = [span for span in values if sentence.first <= span.first and span.stop <= sentence.stop]
-            mentions += reading.read(sentence, self._finder.find(tokens, sentence.first, sentence.stop, values))
+            while measured and measured[0].stop <= sentence.stop:
+                value = measured.popleft()  # Its label may be on the line before.
+                if value.stop > sentence.first:
+                    values.append(replace(value, first=max(value.first, sentence.first)))
+            mentions += reading.read(
+                sentence, self._finder.find(tokens, sentence.first, sentence.stop, values)
+            )
         return mentions
 
     def diagnoses(self, mentions: Sequence[RecordMention], column: Sequence[str]) -> list[Concept]:
         """The column's diseases, or else those that the text gives the patient and does not take back."""
         if not column:
             return diagnoses_in_text(self._lexicon, mentions)
-        found = (disease for cell in column for disease in diagnoses_in_cell(self._lexicon, cell, self.mentions))
+        found = (
+            disease for cell in column for disease in diagnoses_in_cell(self._lexicon, cell, self.mentions)
+        )
         return list({disease.id: disease for disease in found}.values())
 
 
@@ -98,7 +103,7 @@ class _Reading:
         yield from self._read_field(first, sentence.stop, statements, inherited, lead_in=sentence)
 
     def _ends_section(self, sentence: Sentence) -> bool:
-        """A section ends with its heading's line or else at a blank one. "Denies: …" ends with its sentence."""
+        """A section ends with its heading's line or at a blank one; "Denies: …" with its sentence."""
         if self._section_is_inline:
             return sentence.new_paragraph or self._section.assertion != "present"
         if sentence.first - self._heading_stop <= 1:
@@ -107,7 +112,12 @@ class _Reading:
         return new_list or self._tokens.gap_before(sentence.first).count("\n") > 1
 
     def _read_field(
-        self, first: int, stop: int, statements: list[Statement], inherited: Context, lead_in: Sentence | None = None
+        self,
+        first: int,
+        stop: int,
+        statements: list[Statement],
+        inherited: Context,
+        lead_in: Sentence | None = None,
     ) -> Iterator[RecordMention]:
         if first >= stop:
             return
@@ -130,7 +140,9 @@ class _Reading:
             return context
 
         if lead_in and opens_list:
-            self._lead_ins[lead_in.first] = _without_old_cues(context_of(Span(stop, stop, _LIST_PLACEHOLDER), None))
+            self._lead_ins[lead_in.first] = _without_old_cues(
+                context_of(Span(stop - 1, stop, _LIST_PLACEHOLDER), None)
+            )
         for span, cue in own:
             yield self._mention(span, context_of(span, cue))
 

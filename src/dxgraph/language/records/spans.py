@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dxgraph.language.cues import Cue
+from dxgraph.language.cues import Cue, cue_matcher
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.phrases import PhraseFinder
@@ -15,6 +15,11 @@ from dxgraph.language.words import Word
 _DENIED_BY_ONE_WORD = equivalents("spelling", "denial")
 _IMPLIED = equivalents("record_words", "implied")
 _INITIALS = equivalents("record_words", "initial")
+_NEVER_MODIFIERS = {
+    "record_cues": ("absent", "possible"),
+    "record_people": ("family", "family history", "family next"),
+    "record_times": ("past", "past next"),
+}
 
 
 class SpanFinder:
@@ -36,7 +41,7 @@ class SpanFinder:
         for span in measured:
             add(span, None)
         examined = []
-        for span in self._phrases.find(tokens, first, stop):
+        for span in self._phrases_without_cues(tokens, first, stop):
             if _is_only_examined(tokens.words, span):
                 examined.append(span)
             elif span.concept.name != "family history":
@@ -50,6 +55,12 @@ class SpanFinder:
             add(span, None)
         return sorted(found, key=lambda statement: statement[0].first)
 
+    def _phrases_without_cues(self, tokens: Tokens, first: int, stop: int) -> Iterator[Span]:
+        """In "nil hematuria" and "mother diabetes" the first word is a cue, not a modifier."""
+        for span in self._phrases.find(tokens, first, stop):
+            cue_stop = _cue_stop(tokens.words, span) if span.concept.open else span.first
+            yield from self._phrases.find(tokens, cue_stop, span.stop) if cue_stop > span.first else [span]
+
     def _single_word(self, words: list[Word], index: int, stop: int) -> Span | None:
         """ "Afebrile", "smokes", the letters of "N/V", or a bare head such as "fracture"."""
         word = words[index]
@@ -62,6 +73,19 @@ class SpanFinder:
         else:
             concept = None
         return Span(index, index + 1, concept) if concept else None
+
+
+def _cue_stop(words: list[Word], span: Span) -> int:
+    """The end of the last cue among a phrase's modifiers, or else the phrase's start."""
+    return max(
+        (
+            cue.stop
+            for file, kinds in _NEVER_MODIFIERS.items()
+            for cue in cue_matcher(file).find(words, span.first, span.stop - 1)
+            if cue.kind in kinds
+        ),
+        default=span.first,
+    )
 
 
 def _denial(words: list[Word], index: int) -> Cue | None:

@@ -75,7 +75,9 @@ class Subjects:
             alone = cue.stop == sentence.stop or sentence.words[cue.stop].text in ",.;)"
             return cue if not between and (alone or sentence.lower(link) == "(") else None
         other_item = ("and" in between or "," in between) and self._is_patients_object(span)
-        return cue if (cue.kind == "family after" or sentence.lower(link) == "in") and not other_item else None
+        return (
+            cue if (cue.kind == "family after" or sentence.lower(link) == "in") and not other_item else None
+        )
 
     def _is_patients_object(self, span: Span) -> bool:
         before, _ = cues_around(self._cues, span)
@@ -90,7 +92,9 @@ class Subjects:
             elif cue.kind == "patient" and not self._means_relative(cue, before[position + 1 :]):
                 break
             elif cue.kind.endswith("next"):
-                if not sentence.distance(cue.stop, span.first) and not sentence.has((",", "and"), cue.stop, span.first):
+                if not sentence.distance(cue.stop, span.first) and not sentence.has(
+                    (",", "and"), cue.stop, span.first
+                ):
                     return cue
             elif cue.kind == "family history":
                 if presenting is None and self._history_goes_on(cue, span):
@@ -129,7 +133,7 @@ class Subjects:
             )
         if opener not in word_class("before a bystander"):
             return True
-        # "Born to a mother with lupus", but "brought by his wife with fever" and "lives with his son and has gout".
+        # The relative's in "born to a mother with lupus"; the patient's in "brought by his wife with fever".
         described = relative_clause or between[:1] == ["'s"] or (between[:1] == ["with"] and opener != "by")
         return described and presenting is None and not self._verb_resumes(person, span)
 
@@ -137,6 +141,8 @@ class Subjects:
         """The position of the word before "his two older brothers"."""
         sentence = self._sentence
         index = sentence.previous_word(person.first, _opens_noun)
+        if sentence.lower(index) == "of" and sentence.lower(index - 1) in word_class("some of"):
+            index -= 2
         coordinated = sentence.lower(index) in ("and", "or") and any(
             cue.stop == index and cue.kind in _PEOPLE for cue in self._cues
         )
@@ -150,7 +156,9 @@ class Subjects:
         if not word_class("possessive").isdisjoint(phrase):
             return False
         aged = "old" in phrase and sentence.lower(opener) not in word_class("before a bystander")
-        return aged or (sentence.lower(opener) in ("is", "was", "as") and "there" not in sentence.lower(opener - 1))
+        return aged or (
+            sentence.lower(opener) in ("is", "was", "as") and "there" not in sentence.lower(opener - 1)
+        )
 
     def _only_reports(self, person: Cue, span: Span) -> bool:
         """True of "his mother noticed a rash", but not of "his mother was found to have lupus"."""

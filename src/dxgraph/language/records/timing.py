@@ -26,7 +26,7 @@ class Times:
 
     def apply(self, span: Span, context: Context) -> None:
         before, after = cues_around(self._cues, span)
-        cue = (self._preceding(span, before[0]) if before else None) or (
+        cue = (self._preceding(span, before) if before else None) or (
             self._following(span, after[0]) if after else None
         )
         if cue:
@@ -35,8 +35,10 @@ class Times:
         elif before and before[0].kind == "now":
             context.historical = False
 
-    def _preceding(self, span: Span, cue: Cue) -> Cue | None:
+    def _preceding(self, span: Span, before: list[Cue]) -> Cue | None:
         sentence = self._sentence
+        dates_verb = [cue.kind for cue in before[:2]] == ["verb", "past either side"]
+        cue = before[dates_verb]
         between = sentence.lowers(cue.stop, span.first)
         distance = sentence.distance(cue.stop, span.first)
         if not cue.kind.startswith("past") or ";" in between or distance > _REACH + 2 * between.count(","):
