@@ -83,6 +83,7 @@ def test_a_column_replaces_the_text(reader: RecordReader, cell: str, names: list
         ("A man with dyspnea was admitted because of fever.", []),
         ("He has palpitations on metoprolol.", []),
         ("The fever settled after treatment.", []),
+        ("Wheezing since infancy treated with steroids.", []),
         ("Fever due to an unknown cause.", []),
     ],
 )

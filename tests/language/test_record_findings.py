@@ -69,46 +69,11 @@ def test_cues_are_the_words_that_set_the_context(extractor: Extractor) -> None:
     assert [text[cue.start : cue.end] for cue in mention.cues] == ["mother", "never had"]
 
 
-PIECES = st.sampled_from(
-    [
-        "no",
-        "not",
-        "denies",
-        "if",
-        "ruled out",
-        "was",
-        "mother",
-        "her father",
-        "he",
-        "history of",
-        "due to",
-        "fever",
-        "gout",
-        "rash",
-        "afebrile",
-        "is normal",
-        "liver",
-        "enlarged",
-        "PMH",
-        "Denies",
-        "yes",
-        "n/v",
-        "HR 130",
-        "BP",
-        "80/40",
-        "T",
-        "39",
-        "3-year-old",
-        "and",
-        "or",
-        "in",
-        "2001",
-        "😀",
-        "İ",
-        "ſ",
-        *list(":;,.?-+/()[]|\n\r\t"),
-    ]
+PHRASES = (
+    "no|not|denies|if|ruled out|was|mother|her father|he|history of|due to|fever|gout|rash|afebrile|is normal"
+    "|liver|enlarged|PMH|Denies|yes|n/v|HR 130|BP|80/40|T|39|3-year-old|and|or|in|2001|😀|İ|ſ"
 )
+PIECES = st.sampled_from([*PHRASES.split("|"), *":;,.?-+/()[]|\n\r\t"])
 NOTES = st.lists(st.tuples(PIECES | st.text(max_size=3), st.sampled_from(["", " ", " "])), max_size=25).map(
     lambda parts: "".join(piece + gap for piece, gap in parts)
 )

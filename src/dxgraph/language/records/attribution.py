@@ -1,5 +1,7 @@
 """Finds what a record puts a finding down to: a disease, a drug or a treatment."""
 
+import itertools
+
 from dxgraph.language.cues import Cue
 from dxgraph.language.matching import Span
 from dxgraph.language.records.context import Context
@@ -92,7 +94,8 @@ class Attributions:
     def _names_treatment(self, first: int, stop: int) -> bool:
         sentence = self._sentence
         words = sentence.words[max(first, sentence.first) : min(stop, sentence.stop)]
-        return any(word.drug or word.lower in word_class("treatment") for word in words)
+        before_remedy = itertools.takewhile(lambda word: word.lower not in word_class("remedied"), words)
+        return any(word.drug or word.lower in word_class("treatment") for word in before_remedy)
 
     def _is_induced(self, span: Span) -> bool:
         """True of "statin-induced myalgia". Exercise or cold only brings a symptom on."""

@@ -86,7 +86,11 @@ def _reply_after(sentence: RecordSentence, span: Span) -> Cue | None:
 
 def _doubt_after(sentence: RecordSentence, span: Span) -> Cue | None:
     """The doubt in "Asthma, probable" and "Asthma?"."""
-    if sentence.lower(span.stop) == "," and sentence.spans[-1] is span:
+    if (
+        sentence.lower(span.stop) == ","
+        and sentence.lower(span.stop + 1) != "?"
+        and sentence.spans[-1] is span
+    ):
         doubt = _reply_at(sentence.tokens, span.stop + 1)
         ends = doubt and doubt.stop <= sentence.stop and not sentence.distance(doubt.stop, sentence.stop)
         return doubt if doubt and ends and doubt.kind == "possible" else None

@@ -12,6 +12,7 @@ _AUXILIARIES = phrases("words", "auxiliary")
 _PREPOSITIONS = phrases("words", "preposition")
 _FINITE_VERBS = _AUXILIARIES | word_class("own verb")
 _ALTERNATIVES = ("or", "nor")
+_SIDES = ("left", "right", "both")
 _JOINTS = (",", "and", "or", "nor", "/", ";", ":")
 _DURATION = re.compile(r"[x×] ?\d")
 # How many words that are not mentions a cue reaches across: in one item of a list, and backwards.
@@ -27,6 +28,7 @@ def reaches(sentence: RecordSentence, cue: Cue, span: Span) -> bool:
     return not (
         _leaves_field(sentence, cue, between)
         or _opens_statement(sentence, cue, span, between)
+        or _is_terse_statement(sentence, cue, span, between)
         or _is_taken_for_granted(sentence, cue, span)
         or _has_own_verb(sentence, cue, span, between)
     )
@@ -98,13 +100,32 @@ def _opens_statement(sentence: RecordSentence, cue: Cue, span: Span, between: li
         if word not in (",", "and"):
             continue
         opener = sentence.lower(index + 1)
-        if opener in word_class("opens a clause"):
+        clause_ended = word == "," and sentence.lower(index - 1) in word_class("observed")
+        if opener in word_class("opens a clause") or (
+            clause_ended and sentence.lower(index - 2) in _AUXILIARIES
+        ):
             return True
         counted = opener[:1].isdigit() and sentence.lower(index + 2) == "+"
         stated = (counted or opener in word_class("opens a statement")) and cue.kind.startswith("absent")
         if stated and not sentence.has(_ALTERNATIVES, index, sentence.stop):
             return True
-    return "," in between and _DURATION.match(" ".join(sentence.lowers(span.stop, span.stop + 3))) is not None
+    return False
+
+
+def _is_terse_statement(sentence: RecordSentence, cue: Cue, span: Span, between: list[str]) -> bool:
+    """True of the last item in "no fever, cough x 3 days" and in "no rash, no fever, cough"."""
+    if "," not in between or sentence.has(_ALTERNATIVES, cue.stop, sentence.stop):
+        return False
+    if _DURATION.match(" ".join(sentence.lowers(span.stop, span.stop + 3))):
+        return True
+    negation = sentence.lower(cue.first)
+    if negation not in ("no", "not"):
+        return False
+    repeated = negation in between or (
+        sentence.lower(cue.first - 1) == "," and sentence.has((negation,), cue.first - 5, cue.first)
+    )
+    placed = sentence.lower(span.stop) in _PREPOSITIONS and sentence.has(_SIDES, span.stop, span.stop + 3)
+    return (repeated or placed) and "and" not in between
 
 
 def _is_taken_for_granted(sentence: RecordSentence, cue: Cue, span: Span) -> bool:
@@ -126,7 +147,8 @@ def _is_taken_for_granted(sentence: RecordSentence, cue: Cue, span: Span) -> boo
 
 def _has_own_verb(sentence: RecordSentence, cue: Cue, span: Span, between: list[str]) -> bool:
     """In "there was no rash, and fever persisted" the fever has a verb of its own."""
-    if not {",", "and"} & set(between) or any(word in _ALTERNATIVES for word in between):
+    joints = [word for word in between if word in _JOINTS]
+    if not joints or joints[-1] not in (",", "and"):
         return False
     verb = sentence.next_word(span.stop, _places_or_grades)
     if sentence.lower(verb) not in _FINITE_VERBS:

@@ -68,6 +68,7 @@ class Subjects:
         if cue is None or cue.kind not in (*_PEOPLE, "family after"):
             return None
         link = cue.first if cue.kind == "family after" else self._opener(cue)
+        link += link == span.stop - 1 and sentence.lower(span.stop) == "-"
         between = sentence.lowers(span.stop, link)
         if link < span.stop or sentence.distance(span.stop, link) > 3 or ";" in between:
             return None
@@ -132,7 +133,7 @@ class Subjects:
                 word_class("reporting"), person.stop, span.first
             )
         if opener not in word_class("before a bystander"):
-            return True
+            return not (opener == "whose" and self._aside_is_over(person, span))
         # The relative's in "born to a mother with lupus"; the patient's in "brought by his wife with fever".
         described = relative_clause or between[:1] == ["'s"] or (between[:1] == ["with"] and opener != "by")
         return described and presenting is None and not self._verb_resumes(person, span)
@@ -181,7 +182,8 @@ class Subjects:
         """True after the second comma of "her mother, who has lupus, noticed a rash"."""
         words = self._sentence.words
         return any(
-            words[index].text == "," and (words[index + 1].verb or words[index + 1].lower in ("for", "with"))
+            words[index].text == ","
+            and (words[index + 1].verb or words[index + 1].lower in word_class("resumes"))
             for index in range(person.stop + 1, span.first)
         )
 
