@@ -214,6 +214,8 @@ PEOPLE = [
     "{Diabetes|family} - mother; {Stroke|family} - father",
     "The patient, whose mother had {breast cancer|family}, has {fatigue}.",
     "Nobody in the family has {gout|absent, family}.",
+    "The organ donor had {malaria|other}.",
+    "A woman with a living-donor graft developed {fever}.",
     "His family doctor noted {pallor}.",
     "{Sarcoidosis|other} is a rare disease that can present with {cough|other}.",
     "We report a rare case of {sarcoidosis} and review the literature.",
