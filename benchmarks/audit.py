@@ -4,7 +4,7 @@
     python benchmarks/audit.py score --key key.jsonl --labels labels.jsonl
 
 The sample mixes validated units with rejected candidates and does not say which is which. Give a judge
-only the sample and audit_guide.md. Labels are rows of {"item": N, "verdict": "right" or "wrong", "fault": ...}.
+only the sample and audit_guide.md, which also gives the format of the labels.
 """
 
 import argparse

@@ -8,9 +8,7 @@ from dxgraph.language.words import Word, word_for
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EPONYM_HEADS = frozenset({"syndrome", "disease", "sign", "type", "virus", "phenomenon", "spots", "fever"})
-_COMMON_ENDINGS = (
-    "ia", "is", "al", "ic", "ous", "ion", "ing", "ed", "ive", "ism", "ar", "ary", "ent", "ity", "ure", "age", "oid", "ness",
-)  # fmt: skip
+_COMMON_ENDING = re.compile(r"(ia|is|al|ic|ous|ion|ing|ed|ive|ism|ary?|ent|ity|ure|age|oid|ness)$")
 
 
 def ordinary_words(names: Iterable[str]) -> frozenset[str]:
@@ -47,4 +45,4 @@ def _cased(part: str, following: str, ordinary: frozenset[str]) -> str:
 def _is_common(word: Word, ordinary: frozenset[str], named_after: bool) -> bool:
     if word.lower in ordinary or word.form in ordinary or word.head or not word.content:
         return True
-    return not named_after and len(word.text) > 6 and word.form.endswith(_COMMON_ENDINGS)
+    return not named_after and len(word.text) > 6 and bool(_COMMON_ENDING.search(word.form))

@@ -31,7 +31,8 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
     topics = link_titles(drafts, sorted(titles, key=lambda title: title.title))
     current = {alias: draft.id for draft in drafts.by_id.values() for alias in sorted(draft.aliases)}
     current |= {id: id for id in drafts.by_id}
-    concepts, names = [], set()
+    concepts = []
+    names: set[tuple[str, str, str, int]] = set()
     ordinary = ordinary_words(
         name for draft in drafts.by_id.values() for name, rank in draft.names.items() if rank != TITLE
     )

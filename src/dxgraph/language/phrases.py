@@ -11,6 +11,7 @@ _ADJECTIVE_ENDINGS = ("ous", "ive", "ing", "ed", "ic", "ful", "less", "ish", "li
 _DETERMINERS = phrases("words", "determiner")
 _PLACE = phrases("words", "place preposition")
 _APPEARANCE = phrases("words", "appearance")
+_POSTMODIFIERS = phrases("words", "postmodifier")
 _GENERA = phrases("words", "genus")
 _SILENT = phrases("words", "silent")
 _LEADS = {tuple(lead.split()) for lead in phrases("words", "lead")}
@@ -82,6 +83,12 @@ class PhraseFinder:
             return None
         if word.head:
             first = _modifiers_start(words, index, floor)
+            if (
+                word.head == "exposure"
+                and index - first > 1
+                and all(one.content for one in words[first:index])
+            ):
+                first = index - 1 - words[index - 2].anatomy
             end = _place_stop(words, index + 1, stop, named) if first == index else index + 1
             if end - first > 1 or word.head.endswith("term") or len(word.stems) > 1:
                 return self._open(tokens, first, end, word.head.removesuffix(" term"))
@@ -98,6 +105,8 @@ class PhraseFinder:
         words, concept = tokens.words, name.concept
         if concept.kind == "exposure" or not words[name.first].content:
             return name
+        if name.stop < stop and words[name.stop].lower in _POSTMODIFIERS:
+            return self._open(tokens, name.first, name.stop + 1, concept.kind)
         first = _modifiers_start(words, name.first, floor)
         end = name.stop
         if (

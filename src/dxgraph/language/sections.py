@@ -23,7 +23,8 @@ def _role(file: str, heading: str) -> str:
 def reference_section(heading: str) -> str:
     """The role of the innermost heading that has one, in a path such as "Gout > Treatment > Diet"."""
     roles = (_role("reference_sections", part) for part in reversed(re.split(r" > | -- ", heading)))
-    return next(filter(None, roles), "")
+    role = next(filter(None, roles), "")
+    return "" if role == "mixed" else role
 
 
 def record_section(heading: str) -> str:

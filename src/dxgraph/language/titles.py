@@ -53,7 +53,12 @@ def may_name_one_disease(name: str) -> bool:
         return False
     if words[-1].form in forms_of("no disease head") or words[-1].form.endswith(_PROCEDURE_ENDINGS):
         return False
-    if len(words) > 3 and words[-1].head.startswith("disease") and words[-2].lower not in ("and", "or"):
+    if (
+        words[-1].lower != "syndrome"
+        and len(words) > 3
+        and words[-1].head.startswith("disease")
+        and words[-2].lower not in ("and", "or")
+    ):
         return sum(bool(word.head.startswith("disease")) for word in words) == 1 or not any(
             word.lower in ("and", "or") for word in words
         )

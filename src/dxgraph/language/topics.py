@@ -70,13 +70,6 @@ def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
     by_title = {}
     for topic in (topic for topic in topics if topic.key in linked):
         draft = linked[topic.key]
-        if (
-            draft.kind == "finding"
-            and not draft.built_in
-            and topic.clinical
-            and may_name_one_disease(draft.name)
-        ):
-            draft.kind = "disease"
         draft.aliases.add(phrase_id(topic.key))
         by_title.update({title.title: draft for title in topic.titles})
         if _is_specific(topic.name) and drafts.owner(topic.name) is not draft:
@@ -84,7 +77,12 @@ def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
     for topic in (topic for topic in topics if topic.key in linked):
         for name in topic.other_names:
             unclaimed = claims[key_and_form(name)[0]] == 1 and not drafts.claimants(name)
-            if unclaimed and _is_specific(name) and not nested(name, topic.name):
+            if (
+                unclaimed
+                and len(key_and_form(name)[0]) > 4
+                and _is_specific(name)
+                and not nested(name, topic.name)
+            ):
                 drafts.add_name(linked[topic.key], name, CORPUS_SYNONYM)
     _name_as_titled(by_title)
     return by_title
@@ -108,7 +106,7 @@ def _topics(titles: Sequence[CorpusTitle]) -> list[_Topic]:
 
 
 class _Linker:
-    """A title joins one concept, directly. A concept that titles made is never merged on, so nothing chains."""
+    """A title joins one concept, directly. What joined a concept draws nothing after it."""
 
     def __init__(self, drafts: Drafts, topics: Sequence[_Topic]) -> None:
         self._drafts, self._topics = drafts, topics
@@ -142,13 +140,21 @@ class _Linker:
 
     def _anchor(self, topic: _Topic, draft: Draft) -> None:
         self._linked[topic.key] = self._titled[topic.key] = draft
+        if (
+            draft.kind == "finding"
+            and not draft.built_in
+            and topic.clinical
+            and may_name_one_disease(draft.name)
+        ):
+            draft.kind = "disease"
         if draft.kind == "disease":
             self._by_core[_core(topic.name)].add(draft)
             for name in topic.other_names:
                 self._listed_by[key_and_form(name)[0]].add(draft)
+            self._titled.update({key_and_form(aside)[0]: draft for aside in topic.asides})
 
     def _reworded(self, topic: _Topic) -> Draft | None:
-        """ "Zika virus infection" is "Zika virus", and "spastic paraplegia 4" is "spastic paraplegia type 4"."""
+        """Links "Zika virus infection" to "Zika virus", and "ataxia 4" to "ataxia type 4"."""
         core = _core(topic.name)
         matches = self._by_core.get(core, set())
         everyday = not (topic.clinical or names_a_disease(topic.name)) or all(
@@ -159,6 +165,7 @@ class _Linker:
     def _by_synonyms(self, topic: _Topic) -> Draft | None:
         """Publishers list parents, subtypes and look-alikes as synonyms, so one shared name is not enough."""
         votes: Counter[Draft] = Counter(self._listed_by.get(topic.key, ()))
+        votes.update([self._titled[topic.key]] if topic.key in self._titled else [])
         for name in topic.other_names:
             key = key_and_form(name)[0]
             owner = self._drafts.owner(name) or self._titled.get(key)

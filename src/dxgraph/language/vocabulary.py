@@ -111,7 +111,9 @@ def _precedence(id: str, kind: str) -> tuple[bool, int, str]:
 
 def _usable(name: str) -> bool:
     return (
-        len(name) > 2 and not looks_abbreviated(name) and name.lower() not in phrases("words", "not a name")
+        len(key_and_form(name)[0]) > 2
+        and not looks_abbreviated(name)
+        and name.lower() not in phrases("words", "not a name")
     )
 
 

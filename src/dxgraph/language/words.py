@@ -88,7 +88,7 @@ class Word:
         )
         self.degree = lower in _listed("degree")
         self.content = not (self.function or self.punctuation or self.verb or self.adverb or lower == "'s")
-        self.anatomy = bool(self.stems) and self.stems[0] in stems_of("anatomy")
+        self.anatomy = not stems_of("anatomy").isdisjoint(self.stems)
         self.drug = form in forms_of("drug") or bool(_DRUG_ENDING.match(form))
         self.head = _head_kind(form, self.drug)
 

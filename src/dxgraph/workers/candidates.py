@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from dxgraph.language.claims import DISMISSED
 from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.reference.frames import DISMISSED
+from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import stems_of
 from dxgraph.workers.support import Support
 
@@ -69,7 +70,7 @@ def join(
             for broader in _broader(lexicon, support):
                 if _holds_name(lexicon, support, broader):
                     candidate(broader).contained.append(support)
-                else:
+                elif _is_plainly_narrower(lexicon, support, broader):
                     narrower[broader].append(support)
     named_by_corpus = set(candidates)
     for proposal in proposals:
@@ -105,6 +106,17 @@ def _broader(lexicon: Lexicon, support: Support) -> set[str]:
         return set()
     distant = (one for one in lexicon.ancestors(known.id) if _holds_name(lexicon, support, one))
     return {known.id, *lexicon.broader(known), *distant} - {support.finding}
+
+
+def _is_plainly_narrower(lexicon: Lexicon, support: Support, broader: str) -> bool:
+    """Vocabularies also file things under what they lead to, so a reader must be able to see the link."""
+    concept = lexicon.concepts[support.inner or support.finding]
+    if lexicon.concepts[broader].name in phrases("words", "confirmed only by itself"):
+        return False
+    words = {stem for key in lexicon.keys(concept.id) for stem in key.split()}
+    alike = any(words.issuperset(key.split()) for key in lexicon.keys(broader))
+    findings = "finding" in (concept.kind, lexicon.concepts[broader].kind)
+    return alike or broader == concept.id or (findings and broader in concept.parents)
 
 
 def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:

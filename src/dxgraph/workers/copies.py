@@ -21,6 +21,7 @@ _WORD_OVERLAP = 0.8
 # Fewer shared word pairs than this is a stock phrase, such as "symptoms include fever".
 _LEAST_SHARED_PAIRS = 6
 _LONGEST_SHARED_RUN = 11
+_STOCK_OPENING = 9
 _WORD = re.compile(r"\w+")
 _fold = functools.lru_cache(maxsize=200_000)(fold)
 
@@ -61,6 +62,8 @@ def _passages_alike(one: bytes, other: bytes) -> bool:
 def _parts(quote: str) -> tuple[set[str], set[tuple[str, str]], set[tuple[str, ...]]]:
     words = [_fold(word) for word in _WORD.findall(NOISE.sub(" ", quote).lower())]
     runs = {tuple(words[at : at + _LONGEST_SHARED_RUN + 1]) for at in range(len(words) - _LONGEST_SHARED_RUN)}
+    # Two tables under one stock heading come from one database.
+    runs.update([tuple(words[:_STOCK_OPENING])] if len(words) > _STOCK_OPENING else [])
     return set(words), set(itertools.pairwise(words)), runs
 
 

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from dxgraph.language.claims import STATED
-from dxgraph.language.wording import capitalised
+from dxgraph.language.reference.frames import STATED
+from dxgraph.language.reference.wording import capitalised
 from dxgraph.workers.support import Support
 
 _PLAIN_WORDING = {
@@ -12,6 +12,7 @@ _PLAIN_WORDING = {
     "complication": "{finding} can occur as a complication of {disease}.",
     "effect": "{disease} can cause {finding}.",
     "cause": "{finding} can cause {disease}.",
+    "trigger": "{finding} can trigger {disease}.",
     "risk": "{finding} can raise the risk of {disease}.",
 }
 
@@ -38,8 +39,8 @@ class ExtractiveExplainer:
 
 def _preference(support: Support) -> tuple[object, ...]:
     return (
-        not (support.insight and support.wording),
         not support.on_topic,
+        not (support.insight and support.wording),
         not support.wording,
         -support.strength,
         len(support.quote),

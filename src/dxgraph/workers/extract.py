@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.records import RecordMention, RecordReader
+from dxgraph.language.reference.statements import ArticleReader, Passage, Statement
 from dxgraph.language.sections import reference_section
-from dxgraph.language.statements import ArticleReader, Passage, Statement
 from dxgraph.language.topics import CorpusTitle
 from dxgraph.schema.ids import bucket_of, digest
 from dxgraph.schema.tables import PROPOSALS, SEARCH_TEXTS, STATEMENTS
@@ -38,7 +38,7 @@ def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
             synonyms[row["title"]].update(row["synonyms"])
             openings[row["title"]].setdefault(row["article"], row["opening"])
             section = reference_section(row["section"])
-            if section == "symptoms" or not row["section"] or (row["speaks"] and section in ("", "general")):
+            if section == "symptoms" or not row["section"] or (row["speaks"] and not section):
                 clinical.add(row["title"])
     return [
         CorpusTitle(

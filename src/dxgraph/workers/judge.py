@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from dxgraph.language.claims import STATED
 from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.reference.frames import STATED
 from dxgraph.schema.ids import phrase_id, unit_id
 from dxgraph.schema.reasons import Reason
 from dxgraph.schema.tables import REJECTIONS, UNITS
@@ -22,8 +22,7 @@ from dxgraph.workers.validate import Triangulation, triangulate
 
 _CONTRADICTIONS_KEPT = 3
 _QUOTES_PER_REJECTION = 2
-# What confirms each relation. Whatever causes a disease raises the risk of it, but not the reverse.
-_CONFIRMED_BY = {"symptom": ("symptom",), "cause": ("cause",), "risk_factor": ("risk_factor", "cause")}
+_RELATIONS = ("symptom", "cause", "risk_factor")
 
 Outcome = dict[str, Triangulation] | Reason
 
@@ -100,15 +99,11 @@ class _Referee:
         own = [*candidate.stated, *candidate.contained]
         results: dict[str, Triangulation] = {}
         weights, contradicted = {}, False
-        for relation, confirming in _CONFIRMED_BY.items():
+        for relation in _RELATIONS:
             explainers = self._explainer.rank([one for one in own if one.relation == relation])
             if not explainers:
                 continue
-            supports = [
-                one
-                for one in (*own, *candidate.narrower)
-                if one.relation in confirming and (one.kind != "manifests" or relation == "cause")
-            ]
+            supports = [one for one in (*own, *candidate.narrower) if _can_confirm(one, relation)]
             if len(_contradictions(candidate, relation)) > len({one.article for one in supports}):
                 contradicted = True
                 continue
@@ -147,13 +142,20 @@ class _Referee:
     def _former_ids(self, candidate: Candidate) -> set[str]:
         """The ids that the finding has in a build without one of this build's vocabularies."""
         known = self._lexicon.concepts.get(candidate.finding)
-        if known is None or known.id.startswith(("HP:", "DX:")):
-            return {
-                candidate.finding,
-                *(alias for alias in (known.aliases if known else ()) if alias.startswith("DX:")),
-            }
-        phrases = {phrase_id(" ".join(sorted(support.words.split()))) for support in candidate.stated}
+        if known is None:
+            return {candidate.finding}
+        phrases = {
+            phrase_id(" ".join(sorted(support.words.split())))
+            for support in candidate.stated
+            if support.words
+        }
         return {known.id, *known.aliases, *phrases}
+
+
+def _can_confirm(support: Support, relation: str) -> bool:
+    """What causes a disease raises the risk of it, but not the reverse. A trigger is both."""
+    kinds = {"cause": ("cause", "manifests", "trigger"), "risk_factor": ("cause", "risk", "trigger")}
+    return support.kind in kinds[relation] if relation in kinds else support.relation == relation
 
 
 def _contradictions(candidate: Candidate, relation: str) -> list[Support]:

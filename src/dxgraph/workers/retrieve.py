@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dxgraph.language.claims import IMPLIED
 from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.reference.frames import IMPLIED
 from dxgraph.retrieval.lexical import Retriever
 from dxgraph.workers.candidates import Candidate
 from dxgraph.workers.support import Support

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dxgraph.language.claims import IMPLIED, NAMED, STATED
+from dxgraph.language.reference.frames import IMPLIED, NAMED, STATED
 from dxgraph.workers.support import Support
 
 # The chance that a statement was misread, by how plainly it is made.

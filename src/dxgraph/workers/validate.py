@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dxgraph.language.claims import STATED
+from dxgraph.language.reference.frames import STATED
 from dxgraph.schema.reasons import Reason
 from dxgraph.workers.copies import is_copy, same_article
 from dxgraph.workers.support import Support

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from dxgraph.language.abbreviations import Abbreviation, looks_abbreviated
-from dxgraph.language.claims import Owner
+from dxgraph.language.reference.frames import Owner
 from dxgraph.language.sentences import Sentence
 from dxgraph.language.tokens import Tokens
 from dxgraph.language.wordlists import phrases
@@ -39,10 +39,14 @@ def standalone_wording(
     index = first
     while index < stop:
         word, text, end = words[index], words[index].text, index + 1
-        if word.text == "(" and index + 2 < stop and looks_abbreviated(words[index + 1].text):
-            if words[index + 2].text == ")":
-                index += 3
-                continue
+        if (
+            text == "("
+            and index + 2 < stop
+            and words[index + 2].text == ")"
+            and looks_abbreviated(words[index + 1].text)
+        ):
+            index += 3
+            continue
         if reference and index == reference.first:
             text, end, named = name, reference.stop, True
         elif known := abbreviations.get(text) or abbreviations.get(text.removesuffix("s")):

@@ -31,7 +31,7 @@ _NOUN_OR_VERB = {
 
 @dataclass(slots=True)
 class Atom:
-    """A mention, a cue, or one of: word, verb, participle, preposition, auxiliary, comma, semicolon, colon."""
+    """A mention or a cue, or else a word, verb, participle, preposition, auxiliary or punctuation mark."""
 
     kind: str
     first: int

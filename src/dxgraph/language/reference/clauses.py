@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dxgraph.language.arguments import Argument, read_argument
-from dxgraph.language.atoms import HEADERS, Atom
+from dxgraph.language.reference.arguments import Argument, read_argument
+from dxgraph.language.reference.atoms import HEADERS, Atom
 from dxgraph.language.wordlists import phrases
 
 # Links that say something of their own even inside a relative clause.
@@ -22,6 +22,8 @@ _RELATING = frozenset(
 )
 _PLAIN = frozenset({"is", "include", "has", "occurs", "sign of", "absent", "rare", "verb"})
 _SEPARATORS = frozenset({"comma", "semicolon", "and"})
+# The first words of "whereas", "in contrast", "on the other hand" and the like.
+CONTRASTING = frozenset({"whereas", "while", "whilst", "conversely", "in", "by", "on"})
 _VERB_PREFIX = frozenset({"auxiliary", "negation", "hedge", "is"})
 _COMPLETE_A_COPULA = _RELATING | {"sign of", "participle"}
 _NON_FINITE_ENDINGS = ("ing", "ed")
@@ -35,12 +37,16 @@ class Clause:
     subject: Argument
     link: str
     object: Argument
-    link_atom: Atom | None
     object_atoms: list[Atom]
     denied: bool = False
     conditional: bool = False
     parent: "Clause | None" = None
     after_turn: bool = False
+    contrasted: bool = False
+
+    @property
+    def is_denial(self) -> bool:
+        return self.denied or self.subject.denied or self.object.denied
 
 
 @dataclass(slots=True)
@@ -55,36 +61,44 @@ class _Link:
 def split_clauses(atoms: list[Atom]) -> list[Clause]:
     """A sentence without a verb gives one clause with no link, whose subject is all of it."""
     clauses: list[Clause] = []
-    for part, conditional in _parts(atoms):
+    for part, opener in _parts(atoms):
         found = _clauses_of(part, clauses[-1] if clauses else None)
         for clause in found:
-            clause.conditional = conditional
+            clause.conditional = opener is not None and opener.kind == "if"
+            clause.contrasted = opener is not None and opener.text in CONTRASTING
             clause.after_turn = bool(clauses)
         clauses += found
     return clauses
 
 
-def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], bool]]:
-    """Stretches between "whereas", "but" and the like, without what is only there for contrast."""
-    parts: list[tuple[list[Atom], bool]] = []
+def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], Atom | None]]:
+    """Stretches between "whereas", "but" and the like, each with its opener, less what is only there for contrast."""
+    parts: list[tuple[list[Atom], Atom | None]] = []
     current: list[Atom] = []
-    index, leading = 0, ""
+    opener: Atom | None = None
+    index, leading = 0, False
     while index < len(atoms):
         atom = atoms[index]
         if atom.kind == "contrast":
             index = _contrast_end(atoms, index)
             continue
+        if atom.kind == "if" and any(one.kind in ("raises risk", "more common in") for one in current):
+            current.append(Atom("with", atom.first, atom.stop))  # "more likely if you have gout"
+            index += 1
+            while index < len(atoms) and atoms[index].kind in ("patient", "has", "is", "auxiliary"):
+                index += 1
+            continue
         opens = atom.kind in ("turn", "if") and not (current and _continues_item(atoms, index))
         closes = leading and atom.kind == "comma" and any(_is_link(one) for one in current)
         if opens or (closes and not _list_goes_on(atoms, index)):
             if current:
-                parts.append((current, leading == "if"))
-            leading = atom.kind if opens and (atom.kind == "if" or not current) else ""
+                parts.append((current, opener))
+            opener, leading = atom if opens else None, opens and (atom.kind == "if" or not current)
             current = []
         else:
             current.append(Atom("aside", atom.first, atom.stop) if atom.kind == "turn" else atom)
         index += 1
-    return [*parts, (current, leading == "if")] if current else parts
+    return [*parts, (current, opener)] if current else parts
 
 
 def _is_link(atom: Atom) -> bool:
@@ -92,11 +106,7 @@ def _is_link(atom: Atom) -> bool:
 
 
 def _continues_item(atoms: list[Atom], index: int) -> bool:
-    """True of "when" in "pain when walking, fever" and of "if" in "more likely if you smoke"."""
-    if atoms[index].kind == "if" and any(
-        atom.kind in ("raises risk", "more common in") for atom in atoms[:index]
-    ):
-        return True
+    """True of "when" in "pain when walking, fever"."""
     following = atoms[index + 1].kind if index + 1 < len(atoms) else ""
     return (
         atoms[index].text in ("when", "while")
@@ -198,13 +208,13 @@ def _in_relative_clause(atoms: list[Atom], floor: int, verb: int) -> bool:
 def _clauses_of(atoms: list[Atom], earlier: Clause | None) -> list[Clause]:
     links = _links(atoms)
     if not links:
-        return [Clause(read_argument(atoms), "", Argument(), None, atoms)]
+        return [Clause(read_argument(atoms), "", Argument(), atoms)]
     subjects, objects = _sides(atoms, links)
     clauses: list[Clause] = []
     main = earlier
     for link, subject, own in zip(links, subjects, objects, strict=True):
         kind = "is" if link.atom.kind == "colon" else link.atom.kind
-        clause = Clause(read_argument(subject), kind, read_argument(own), link.atom, own, link.denied)
+        clause = Clause(read_argument(subject), kind, read_argument(own), own, link.denied)
         if link.subordinate and clauses:
             clause.parent = clauses[-1]
         elif not subject and main is not None:

@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import dataclass, field
 
-from dxgraph.language.atoms import HEADERS, Atom
 from dxgraph.language.matching import Span
+from dxgraph.language.reference.atoms import HEADERS, Atom
 from dxgraph.language.spelling import fold
 from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import forms_of
@@ -13,6 +13,7 @@ _SEPARATORS = frozenset({"comma", "semicolon", "and"})
 _REFERENCES = frozenset({"self", "pronoun", "patient", "exam"})
 _CONDITION_OPENERS = frozenset({"in", "with", "among", "during", "for"})
 _TRAILING = phrases("words", "trailing")
+_NOT_VERBAL = frozenset({"screening", "testing", "imaging", "related", "induced"})
 _LONGEST_UNLISTED = 3
 _GENERAL = forms_of("general noun")
 _QUANTITIES = phrases("words", "quantity")
@@ -20,13 +21,12 @@ _QUANTITIES = phrases("words", "quantity")
 
 @dataclass(slots=True)
 class Item:
-    """A mention at the head of a list item. `history` marks "a history of ...", and `gloss` one in brackets."""
+    """A mention at the head of a list item. `history` marks one after "a history of"."""
 
     span: Span
     denied: bool = False
     history: bool = False
     example: bool = False
-    gloss: bool = False
 
 
 @dataclass(slots=True)
@@ -52,7 +52,12 @@ class Argument:
     unlisted: list[tuple[int, int]] = field(default_factory=list)
     general: bool = False
     foreign_owner: bool = False
+    coordinated: bool = False
     denied: bool = False
+
+    @property
+    def head_text(self) -> str:
+        return self.head_atom.text if self.head_atom else ""
 
 
 def read_argument(atoms: list[Atom]) -> Argument:
@@ -131,9 +136,7 @@ class _ArgumentReader:
         elif kind != "auxiliary" and not self._is_adjective(atom, following):
             self._switch("aside")
         if atom.asides and (self._role == "item" or (kind != "mention" and self._role != "owner")):
-            self.argument.items += [
-                Item(span, self._denied, self._history, True, True) for span in atom.asides
-            ]
+            self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
         self._previous = atom
 
     def _is_adjective(self, atom: Atom, following: Atom | None) -> bool:
@@ -158,18 +161,16 @@ class _ArgumentReader:
     def _mention(self, atom: Atom, following: Atom | None) -> None:
         span, argument = atom.span, self.argument
         assert span is not None
-        if following is not None and following.first - atom.stop <= 1 and not atom.asides:
-            if following.kind in HEADERS and following.first == atom.stop:
-                if span.concept.kind == "disease":
-                    argument.owners.append(span)
-                    return
-            elif following.kind == "patient" and following.first == atom.stop:
+        if following is not None and following.first == atom.stop:  # it describes the next word
+            if following.kind in HEADERS and span.concept.kind == "disease":
+                argument.owners.append(span)
+                return
+            if following.kind == "patient":
                 argument.conditions.append(span)
                 return
-            elif following.kind in ("word", "mention") and following.first == atom.stop:
-                if following.text.removesuffix("s") not in _TRAILING and not _is_verbal(following.text):
-                    self._set_head(atom, "word")
-                    return
+            if following.kind in ("word", "mention") and not _leaves_head(following.text):
+                self._set_head(atom, "word")
+                return
         if span.concept.vague and self._role == "item" and not argument.items:
             argument.general |= span.concept.kind == "finding"
         self._role_filled = not span.concept.vague
@@ -182,6 +183,9 @@ class _ArgumentReader:
             argument.conditions.append(span)
 
     def _separate(self, atom: Atom, following: Atom | None) -> None:
+        self.argument.coordinated |= atom.kind == "and" and bool(
+            self._previous and self._previous.kind != "word"
+        )
         continues = (
             atom.kind == "and" and self._role != "item" and (self._role_filled or self._role == "aside")
         )
@@ -240,11 +244,7 @@ class _ArgumentReader:
             self._switch("skip")
 
 
-def _is_verbal(word: str) -> bool:
-    return word.endswith(("ing", "ed")) and word not in (
-        "screening",
-        "testing",
-        "imaging",
-        "related",
-        "induced",
-    )
+def _leaves_head(following: str) -> bool:
+    """True of "attacks" in "migraine attacks", and false of "screening" in "cancer screening"."""
+    verbal = following.endswith(("ing", "ed")) and following not in _NOT_VERBAL
+    return verbal or following.removesuffix("s") in _TRAILING

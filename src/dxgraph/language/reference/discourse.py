@@ -1,0 +1,111 @@
+"""Follows, through a passage, which section it is in and which disease an unnamed subject means."""
+
+from collections.abc import Sequence
+
+from dxgraph.language.lexicon import Concept, Lexicon
+from dxgraph.language.matching import Span
+from dxgraph.language.reference.claims import ClaimReader
+from dxgraph.language.reference.clauses import Clause
+from dxgraph.language.reference.frames import STATED, Frame, Owner, Setting
+from dxgraph.language.sections import reference_section
+
+
+class Discourse:
+    """When the text turns to another disease and it is unclear whether it has turned back, there is no
+    focus, and sentences that name no disease claim nothing."""
+
+    def __init__(self, lexicon: Lexicon, topic: Concept | None, section: str) -> None:
+        self._lexicon, self._topic = lexicon, topic
+        self._topic_owner = Owner(topic, STATED) if topic else None
+        self._passage_section = self.section = reference_section(section)
+        self._focus = self._heading_focus = self._antecedent = self._topic_owner
+        self._announced: Frame | None = None
+        self._after_treatment = False
+        self._manifestations: set[str] = set()
+        self._paragraph_length = 0
+
+    def setting(self, flags: frozenset[str]) -> Setting:
+        return Setting(
+            self.section, self._focus, self._antecedent, self._announced, flags, self._after_treatment
+        )
+
+    def start_sentence(self, *, new_paragraph: bool) -> None:
+        if new_paragraph:
+            # Some publishers put each sentence on a line of its own, and that is no paragraph.
+            if self._paragraph_length > 1:
+                self._focus = self._heading_focus
+            self._paragraph_length = 0
+        self._paragraph_length += 1
+
+    def enter_heading(
+        self, text: str, start: int, clause: Clause, *, own_line: bool, on_treatment: bool
+    ) -> None:
+        role = "treatment" if on_treatment else reference_section(text)
+        if role == "treatment" or (role and self._passage_section not in ("differential", "treatment")):
+            self.section = role
+        elif own_line or self.section == "treatment":
+            self.section = self._passage_section
+        diseases = _diseases([*(item.span for item in clause.subject.items), *clause.subject.owners])
+        if not diseases:
+            self._focus = self._heading_focus = self._topic_owner
+        elif own_line:
+            self._heading_focus = self._only(diseases, start)
+        self._antecedent, self._after_treatment = self._focus, False
+
+    def end_sentence(
+        self,
+        start: int,
+        clause: Clause,
+        spans: Sequence[Span],
+        reader: ClaimReader,
+        flags: frozenset[str],
+        role: str,
+    ) -> None:
+        """`clause` is the sentence's first, and `role` is "label", "item" or "prose"."""
+        subject = clause.subject
+        self._manifestations.update(
+            claim.finding.id
+            for claim in reader.ledger.claims
+            if claim.disease.concept is self._topic and claim.relation == "symptom"
+        )
+        if role == "label":
+            named = _diseases(subject.owners or [item.span for item in subject.items if not item.example])
+        else:
+            named = _diseases([owner.span for owner in reader.subject if owner.span])
+        about = self._only(named, start)
+        if any(concept is self._topic for concept in named or _diseases(spans)):
+            self._focus = self._topic_owner
+        elif named and (role == "label" or self._topic is None):
+            self._focus = about
+        elif named and not self._is_part_of_topic(named[0], clause):
+            self._focus = None
+        treats = "treatment" in flags
+        if named and not subject.header:
+            self._antecedent = about
+        elif (
+            subject.head == "self"
+            or role == "label"
+            or (subject.head in ("header", "patient") and not treats)
+        ):
+            self._antecedent = self._focus
+        elif subject.head != "pronoun" and role != "item":
+            self._antecedent = None
+        self._after_treatment = treats and role != "item"
+        self._announced = None if flags else reader.announced
+
+    def _only(self, diseases: Sequence[Concept], start: int) -> Owner | None:
+        if len(diseases) != 1:
+            return None
+        return self._topic_owner if diseases[0] is self._topic else Owner(diseases[0], STATED, named_at=start)
+
+    def _is_part_of_topic(self, concept: Concept, clause: Clause) -> bool:
+        """A sentence on one of the topic's own manifestations or causes does not change the subject."""
+        clinical = self.section in ("symptoms", "complications")
+        described = clinical and concept.phenotype and clause.link != "shows"
+        classified = clause.link == "is" and bool(clause.object.header) and not clause.object.owners
+        subtype = self._topic is not None and self._topic.id in self._lexicon.broader(concept)
+        return not subtype and (concept.id in self._manifestations or described or classified)
+
+
+def _diseases(spans: Sequence[Span]) -> list[Concept]:
+    return [span.concept for span in spans if span.concept.kind == "disease" and not span.concept.vague]

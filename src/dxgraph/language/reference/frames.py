@@ -1,0 +1,88 @@
+"""The terms in which a sentence is read: whom it is about, what it says of a list, and what it claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dxgraph.language.lexicon import Concept
+from dxgraph.language.matching import Span
+from dxgraph.language.reference.atoms import Atom
+
+# How plainly a claim is made: not at all, by where it stands, by a verb, or by a verb and the disease's name.
+DISMISSED, IMPLIED, STATED, NAMED = range(4)
+
+# Kinds of claim in which the finding leads to the disease. In all others it follows from it.
+LEADS_TO = {"cause": "cause", "manifests": "cause", "risk": "risk_factor", "trigger": "risk_factor"}
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """The concept that a claim is about.
+
+    `span` is where this sentence names it, `reference` the "it" or "this condition" that stands for it,
+    and `named_at` the offset of an earlier sentence that names it, if the title does not.
+    """
+
+    concept: Concept
+    strength: int
+    reference: Atom | None = None
+    span: Span | None = None
+    named_at: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What being listed here says of an item.
+
+    `kind` is symptom, complication, effect, comorbidity ("patients have") or labelled ("Mumps: ..."), or one
+    of `LEADS_TO`.
+    """
+
+    kind: str
+    owners: Sequence[Owner]
+    strength: int = NAMED
+    denied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Tokens `first` to `stop` name the finding. There are none if only the title or a pronoun does."""
+
+    finding: Concept
+    disease: Owner
+    kind: str
+    strength: int
+    denied: bool
+    first: int
+    stop: int
+
+    @property
+    def relation(self) -> str:
+        return LEADS_TO.get(self.kind, "symptom")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What surrounds a sentence.
+
+    `focus` is what an unnamed subject means here, `antecedent` what "it" means, and `announced` what
+    "these include" goes on to list.
+    """
+
+    section: str
+    focus: Owner | None
+    antecedent: Owner | None
+    announced: Frame | None
+    flags: frozenset[str]
+    after_treatment: bool
+
+    @property
+    def is_clinical(self) -> bool:
+        return self.section in ("symptoms", "complications")
+
+    @property
+    def is_causal(self) -> bool:
+        return self.section in ("causes", "risks")
+
+
+def sure(owners: Sequence[Owner]) -> list[Owner]:
+    return [owner for owner in owners if owner.strength >= STATED]
