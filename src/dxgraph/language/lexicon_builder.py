@@ -63,6 +63,9 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
 
 
 def _is_grouping(draft: Draft) -> bool:
+    """True of classes such as "skin disease" and "abnormality of the eye"."""
+    if draft.described and draft.name.count(" ") > 1:  # "pelvic inflammatory disease"
+        return False
     if draft.name.lower().startswith(("abnormality of", "aplasia/hypoplasia")) or draft.name.lower().endswith(
         (" morphology", " physiology")
     ):

@@ -19,7 +19,7 @@ from dxgraph.language.vocabulary import (
     names_a_disease,
     nested,
 )
-from dxgraph.language.words import stems_of
+from dxgraph.language.words import forms_of, stems_of
 from dxgraph.schema.ids import phrase_id
 
 # A concept with this many subtypes is a class, which a rarer title's synonym names only loosely.
@@ -31,12 +31,14 @@ _RESPELT = 0.85
 
 @dataclass(frozen=True)
 class CorpusTitle:
-    """`clinical` says that some passage under the title speaks of symptoms. `openings` are how its
-    articles begin, which is where they give a disease's other names."""
+    """`clinical` says that a passage under the title speaks of symptoms or causes, and `symptoms` that a
+    section is given to symptoms, or that there are no sections. `openings` are how its articles begin, which
+    is where they give a disease's other names."""
 
     title: str
     synonyms: tuple[str, ...]
     clinical: bool
+    symptoms: bool
     openings: tuple[str, ...]
 
 
@@ -72,7 +74,11 @@ def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
         draft = linked[topic.key]
         draft.aliases.add(phrase_id(topic.key))
         by_title.update({title.title: draft for title in topic.titles})
-        if _is_specific(topic.name) and drafts.owner(topic.name) is not draft:
+        described = any(title.symptoms for title in topic.titles) and draft.kind == "disease"
+        draft.described |= described
+        if (_is_specific(topic.name) or (described and _is_distinctive(topic.name))) and drafts.owner(
+            topic.name
+        ) is not draft:
             drafts.add_name(draft, topic.name, TITLE)
     for topic in (topic for topic in topics if topic.key in linked):
         for name in topic.other_names:
@@ -246,6 +252,15 @@ def _is_specific(name: str) -> bool:
     return (
         medical or names_a_disease(name) or (len(words) > 1 and not is_vague(key_and_form(name)[0].split()))
     )
+
+
+def _is_distinctive(name: str) -> bool:
+    """Whether a one-word title, such as "Roseola", is safe to look for in running text."""
+    words = name_words(name)
+    plain = any(
+        not word.content or word.anatomy or word.head or word.form in forms_of("not a name") for word in words
+    )
+    return len(name) > 4 and not plain and not is_vague(key_and_form(name)[0].split())
 
 
 def _name_as_titled(topics: dict[str, Draft]) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from dxgraph.language.abbreviations import looks_abbreviated
-from dxgraph.language.lexicon import form_of, is_vague, key_of
+from dxgraph.language.lexicon import form_of, key_of
 from dxgraph.language.tokens import name_words
 from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 from dxgraph.language.words import forms_of
@@ -28,6 +28,7 @@ class Draft:
     kind: str
     phenotype: bool = False
     built_in: bool = False
+    described: bool = False  # an article gives its symptoms
     names: dict[str, int] = field(default_factory=dict)
     parents: set[str] = field(default_factory=set)
     aliases: set[str] = field(default_factory=set)
@@ -59,13 +60,16 @@ class Drafts:
         return list(dict.fromkeys(draft for _, _, draft in self._claims.get(key_and_form(name)[0], ())))
 
     def owner(self, name: str) -> Draft | None:
-        """The one concept with the best claim to a name."""
+        """The one concept with the best claim to a name, or the parent of all that tie for it."""
         key, form = key_and_form(name)
         claims = self._claims.get(key, [])
         claims = [claim for claim in claims if claim[1] == form] or claims
         best = min((rank for rank, _, _ in claims), default=None)
         owners = {draft for rank, _, draft in claims if rank == best}
-        return owners.pop() if len(owners) == 1 else None
+        broadest = [
+            one for one in owners if all(one is other or one.aliases & other.parents for other in owners)
+        ]
+        return broadest[0] if len(broadest) == 1 else None
 
 
 def merge_vocabularies(vocabularies: Sequence[pa.Table]) -> Drafts:
@@ -84,7 +88,9 @@ def merge_vocabularies(vocabularies: Sequence[pa.Table]) -> Drafts:
             draft.parents.update(term["parents"])
             if term["kind"] == "finding":
                 draft.phenotype = True
-                draft.name = term["name"] if is_vague(key_and_form(draft.name)[0].split()) else draft.name
+                # A disease vocabulary often files a finding under a class, as "bilirubin metabolic disorder".
+                if draft.name.endswith((" disease", " disorder")):
+                    draft.name = term["name"]
                 draft.kind = "disease" if names_a_disease(term["name"]) else draft.kind
             if _usable(term["name"]):
                 drafts.add_name(draft, term["name"], LABEL)

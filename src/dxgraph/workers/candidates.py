@@ -110,13 +110,18 @@ def _broader(lexicon: Lexicon, support: Support) -> set[str]:
 
 def _is_plainly_narrower(lexicon: Lexicon, support: Support, broader: str) -> bool:
     """Vocabularies also file things under what they lead to, so a reader must be able to see the link."""
-    concept = lexicon.concepts[support.inner or support.finding]
-    if lexicon.concepts[broader].name in phrases("words", "confirmed only by itself"):
+    concept, wider = lexicon.concepts[support.inner or support.finding], lexicon.concepts[broader]
+    if wider.name in phrases("words", "confirmed only by itself"):
         return False
     words = {stem for key in lexicon.keys(concept.id) for stem in key.split()}
-    alike = any(words.issuperset(key.split()) for key in lexicon.keys(broader))
-    findings = "finding" in (concept.kind, lexicon.concepts[broader].kind)
-    return alike or broader == concept.id or (findings and broader in concept.parents)
+    if concept is wider or any(words.issuperset(key.split()) for key in lexicon.keys(broader)):
+        return True
+    named = [
+        concept,
+        *(lexicon.concepts[one] for one in concept.parents if _holds_name(lexicon, support, one)),
+    ]
+    alike = not words.isdisjoint(stem for key in lexicon.keys(broader) for stem in key.split())
+    return any(broader in one.parents and (alike or "finding" in (one.kind, wider.kind)) for one in named)
 
 
 def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:

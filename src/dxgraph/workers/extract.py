@@ -10,8 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.records import RecordMention, RecordReader
+from dxgraph.language.records.demographics import demographics
 from dxgraph.language.reference.statements import ArticleReader, Passage, Statement
 from dxgraph.language.sections import reference_section
 from dxgraph.language.topics import CorpusTitle
@@ -30,6 +31,7 @@ def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
     synonyms: dict[str, set[str]] = defaultdict(set)
     openings: dict[str, dict[str, str]] = defaultdict(dict)
     clinical: set[str] = set()
+    symptoms: set[str] = set()
     for shard in shards:
         speaks = pc.match_substring_regex(shard["text"], _SPEAKS_OF_SYMPTOMS)
         opening = pc.utf8_slice_codeunits(shard["text"], 0, _OPENING_CHARS)
@@ -38,11 +40,17 @@ def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
             synonyms[row["title"]].update(row["synonyms"])
             openings[row["title"]].setdefault(row["article"], row["opening"])
             section = reference_section(row["section"])
-            if section == "symptoms" or not row["section"] or (row["speaks"] and not section):
+            if section == "symptoms" or not row["section"]:
+                symptoms.add(row["title"])
+            if row["title"] in symptoms or (row["speaks"] and not section):
                 clinical.add(row["title"])
     return [
         CorpusTitle(
-            title, tuple(sorted(synonyms[title])), title in clinical, tuple(sorted(openings[title].values()))
+            title,
+            tuple(sorted(synonyms[title])),
+            title in clinical,
+            title in symptoms,
+            tuple(sorted(openings[title].values())),
         )
         for title in sorted(synonyms)
     ]
@@ -114,13 +122,14 @@ def read_records(resources: Resources, records: pa.Table) -> tuple[pa.Table]:
     rows = []
     for record in records.to_pylist():
         mentions = reader.mentions(record["text"])
+        traits = demographics(lexicon, record["text"])
         patient = (
             digest("patient", record["source"].casefold(), record["patient"])
             if record["patient"]
             else record["key"]
         )
         for disease in reader.diagnoses(mentions, record["diagnoses"]):
-            findings = dict(_sorted_findings(lexicon, mentions, disease.id))
+            findings = dict(_sorted_findings(lexicon, mentions, traits, disease.id))
             rows.append(
                 {"bucket": bucket_of(disease.id), "disease": disease.id, "patient": patient, **findings}
             )
@@ -128,7 +137,7 @@ def read_records(resources: Resources, records: pa.Table) -> tuple[pa.Table]:
 
 
 def _sorted_findings(
-    lexicon: Lexicon, mentions: list[RecordMention], disease: str
+    lexicon: Lexicon, mentions: list[RecordMention], traits: list[Concept], disease: str
 ) -> Iterator[tuple[str, list[str]]]:
     """A record's findings, by whether they are consistent with being part of this diagnosis."""
     others = [mention for mention in mentions if mention.concept.id != disease]
@@ -136,6 +145,7 @@ def _sorted_findings(
     # One sentence that blames a drug outweighs others that only name the finding.
     elsewhere = {m.concept.id for m in own if m.context.other_cause and disease not in m.context.causes}
     shown = {mention.concept.id: mention.concept for mention in own if mention.concept.id not in elsewhere}
+    shown |= {trait.id: trait for trait in traits}
     yield "shown", list(shown)
     yield "names", [concept.name for concept in shown.values()]
     yield "broader", sorted({broader for concept in shown.values() for broader in lexicon.broader(concept)})

@@ -89,11 +89,9 @@ class _Referee:
         known = self._lexicon.concepts.get(concept)
         if known is None or known.kind != "disease":
             return False
-        return (
-            concept == self._disease.id
-            or candidate.finding in self._classes
-            or (self._disease.id in self._lexicon.ancestors(concept))
-        )
+        # "Hemorrhagic shock" is a shock, whether or not a vocabulary says so.
+        is_class = candidate.finding in self._classes or self._disease.name.endswith(f" {candidate.name}")
+        return is_class or self._disease.id in {concept, *self._lexicon.ancestors(concept)}
 
     def _weigh(self, candidate: Candidate) -> Outcome:
         own = [*candidate.stated, *candidate.contained]

@@ -25,6 +25,7 @@ class PassageSearch:
         self._lexicon, self._retriever, self._disease = lexicon, retriever, disease
         self._by_passage: dict[str, list[Support]] = defaultdict(list)
         self._words: set[str] = set()
+        self._in_disease_name = {stem for key in lexicon.keys(disease) for stem in key.split()}
         for stretch in stretches:
             self._by_passage[stretch.passage].append(stretch)
             self._words.update(stretch.words.split())
@@ -35,6 +36,7 @@ class PassageSearch:
             {support.words for support in candidate.stated}
         )
         names = [key for key in keys if len(set(key.split())) > 1 and self._words.issuperset(key.split())]
+        names = [name for name in names if not self._in_disease_name.issuperset(name.split())]
         if not names:
             return []
         known = {support.passage for support in (*candidate.stated, *candidate.contained, *candidate.denials)}

@@ -8,7 +8,7 @@ from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import Word
 
 # Cues that colour a whole sentence, even from inside a mention.
-FLAGS = frozenset({"treatment", "differential", "doubt", "protective", "search"})
+FLAGS = frozenset({"treatment", "differential", "doubt", "protective", "search", "coexisting"})
 HEADERS = {
     "symptom noun": "symptom",
     "complication noun": "complication",

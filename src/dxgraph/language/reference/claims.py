@@ -67,21 +67,25 @@ class ClaimReader:
         setting = self._setting
         if setting.section not in ("symptoms", "") or setting.after_treatment or not setting.focus:
             return
+        if self.subject and not self._owners.is_focus([setting.focus]):
+            return
+        if any(
+            atom.kind in _UNSAFE_IN_PASSING or (atom.kind == "turn" and atom.text in CONTRASTING)
+            for atom in atoms
+        ):
+            return
         spans = [span for atom in atoms for span in (*([atom.span] if atom.span else []), *atom.asides)]
-        foreign = any(
-            span.concept.kind != "finding"
-            and span.concept is not setting.focus.concept
-            and not span.concept.vague
-            for span in spans
-        )
-        claimed = {claim.finding.id for claim in self.ledger.claims}
-        foreign = foreign or any(atom.kind == "turn" and atom.text in CONTRASTING for atom in atoms)
-        if not foreign and not any(atom.kind in _UNSAFE_IN_PASSING for atom in atoms):
-            modifiers = {
-                atom.first for atom in atoms if atom.kind == "word" and not atom.text.endswith("ing")
-            }
-            heads = (span for span in spans if span.stop not in modifiers and span.concept.id not in claimed)
-            items = [Item(span) for span in heads if span.concept.kind == "finding"]
+        others = [
+            span for span in spans if span.concept is not setting.focus.concept and not span.concept.vague
+        ]
+        # A term in brackets is a feature even where it is a disease too: "a cloudy lens (cataract)".
+        glosses = {span.first for atom in atoms for span in atom.asides if span.concept.phenotype}
+        if all(span.concept.kind == "finding" or span.first in glosses for span in others):
+            claimed = {claim.finding.id for claim in self.ledger.claims}
+            nouns = {atom.first for atom in atoms if atom.kind == "word" and not atom.text.endswith("ing")}
+            items = [
+                Item(span) for span in others if span.stop not in nouns and span.concept.id not in claimed
+            ]
             self._apply(Frame("passing", [setting.focus], IMPLIED), items)
 
     def section_frame(self) -> Frame | None:

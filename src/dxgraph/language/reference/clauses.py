@@ -72,7 +72,7 @@ def split_clauses(atoms: list[Atom]) -> list[Clause]:
 
 
 def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], Atom | None]]:
-    """Stretches between "whereas", "but" and the like, each with its opener, less what is only there for contrast."""
+    """Stretches between "whereas", "but" and the like, each with its opener. A contrast is left out."""
     parts: list[tuple[list[Atom], Atom | None]] = []
     current: list[Atom] = []
     opener: Atom | None = None

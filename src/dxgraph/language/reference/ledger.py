@@ -29,7 +29,7 @@ class Ledger:
         follows = frame.kind not in LEADS_TO
         if flags & {"doubt", "protective", "differential"}:
             return
-        if follows and "treatment" in flags and not frame.denied:
+        if follows and flags & {"treatment", "coexisting"} and not frame.denied:
             return
         owners = [owner for owner in frame.owners if self._may_own(owner, frame)]
         if follows and atoms and owners and not frame.denied and frame.kind != "labelled":

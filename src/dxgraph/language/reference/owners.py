@@ -71,7 +71,7 @@ class Owners:
     def _as_subjects(self, named: list[Owner], clause: Clause) -> list[Owner]:
         if len(named) > 1 and not clause.subject.coordinated:  # "Gout, a form of arthritis, causes ..."
             return named[:1]
-        if len(named) > 2:  # what is said of them all may not hold for each
+        if len(named) > 2 and len(clause.object.items) > 2:  # what is said of them all may not hold for each
             return [] if clause.link == "shows" else _weakened(named)
         span = named[0].span
         # "The resulting meningitis" in an article on a fungus is that fungus's own.

@@ -150,8 +150,13 @@ class _PassageReader:
         # An item of a list of causes describes that cause, not the disease.
         if not only_listed and (not frame or frame.kind not in LEADS_TO or clauses[0].subject.header):
             reader.read(clauses)
-            if clauses[0].link and not lead:
-                reader.read_in_passing(reduced.atoms)
+        is_prose = bool(clauses[0].link) or tokens.text[end - 1] == "."
+        if (
+            is_prose
+            and not only_listed
+            and not (lead and (lead.foreign or (frame and frame.kind in LEADS_TO)))
+        ):
+            reader.read_in_passing(reduced.atoms)
         list_start = lead.start if lead and frame else start
         self._leads[sentence.first] = _Lead(
             reader.open_frame or frame,
