@@ -77,12 +77,11 @@ def _is_grouping(draft: Draft) -> bool:
 
 
 def _variants(name: str) -> set[str]:
-    """Texts say "elevated ferritin" for HPO's "Elevated circulating ferritin concentration"."""
-    return (
-        {name, name.removesuffix(" concentration")}
-        if name.startswith(_LEVELS) and name.count(" ") > 1
-        else {name}
-    )
+    """Texts write "post traumatic", and leave the "concentration" off the name of a blood level."""
+    variants = {name, name.replace("-", " ")}
+    if name.startswith(_LEVELS) and name.count(" ") > 1:
+        variants.add(name.removesuffix(" concentration"))
+    return variants
 
 
 def _lists_concepts(drafts: Drafts, draft: Draft, name: str) -> bool:

@@ -294,6 +294,9 @@ def _modifiers_start(words: list[Word], head: int, floor: int) -> int:
         )
         typed = index > floor and words[index - 1].lower == "type"
         if not (compound or typed):
+            if word.number and index > floor + 1 and words[index - 1].text == "-":  # "HSV-1 encephalitis"
+                index -= 1
+                continue
             if not word.content or word.number or word.form in _NO_MODIFIER or _is_plural_noun(word):
                 break
             if word.degree:
@@ -330,7 +333,9 @@ def _place_stop(words: list[Word], start: int, stop: int, named: dict[int, Span]
 
 
 def _type_stop(words: list[Word], start: int, stop: int) -> int:
-    """The end of "type 2" if it starts at `start`, else `start`."""
+    """The end of "type 2", or of the "C" of "hepatitis C", if it starts at `start`. Else `start`."""
+    if start < stop and words[start].text in ("B", "C", "D", "E"):
+        return start + 1
     typed = start + 1 < stop and words[start].lower == "type"
     return (
         start + 2

@@ -11,11 +11,11 @@ from dxgraph.language.words import Word, word_for
 if TYPE_CHECKING:
     from spacy.tokenizer import Tokenizer
 
-# Blanked, not cut, so that offsets hold: citation marks, footnote digits, Markdown emphasis and link
+# Blanked, not cut, so that offsets hold: citations, footnote digits, captions, Markdown emphasis and link
 # targets, front matter, invisible characters, and runs so long that a tokenizer is quadratic on them.
 NOISE = re.compile(
     r"\[\d+(?:[,–-] ?\d+)*\]|(?<=[a-z)]\.)\d{1,2}(?:,\d{1,2})*(?=\s[A-Z]|\n|$)"
-    r"|\*\*|__|(?<=\])\([^)\s]{1,200}\)"
+    r"|\((?i:see )?(?:Images?|Figures?|Tables?|Video)\b[^()\n]{0,250}\)|\*\*|__|(?<=\])\([^)\s]{1,200}\)"
     r"|[\u200b\ufeff\x00]|(?<!\S)\S{200,}|\A---\n(?s:.{0,5000}?)\n---(?=\n)"
 )
 # "Post-traumatic" is one word, as "posttraumatic" is.

@@ -1,5 +1,6 @@
 """Decides what each article is about, and adds the corpus's own diseases and synonyms to the lexicon."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _CLASS_SIZE = 6
 # How alike two names must be to count as one: with nothing else for it, and with a vocabulary behind it.
 _MISSPELT = 0.955
 _RESPELT = 0.85
+_VARIETY = re.compile(r"\b(?:form|type|subtype|variant|member|part|one) of\b|\bspectrum\b")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ class _Topic:
     @property
     def clinical(self) -> bool:
         return any(title.clinical for title in self.titles)
+
+    @property
+    def is_a_variety(self) -> bool:
+        """Whether it opens by calling itself a form of something, which is then no synonym of it."""
+        return any(_VARIETY.search(opening) for title in self.titles for opening in title.openings)
 
     def gives(self, other: "_Topic") -> bool:
         """Whether its articles offer the other title as a name."""
@@ -141,7 +148,9 @@ class _Linker:
             if not disputed and (draft := self._reworded(topic) or self._by_synonyms(topic)):
                 self._linked[topic.key] = draft
             elif topic.clinical or names_a_disease(topic.name):
-                self._anchor(topic, self._drafts.new(phrase_id(topic.key), topic.name, "disease"))
+                self._anchor(
+                    topic, self._drafts.new(phrase_id(topic.key), _as_disease(topic.name), "disease")
+                )
         return self._linked
 
     def _anchor(self, topic: _Topic, draft: Draft) -> None:
@@ -191,7 +200,14 @@ class _Linker:
             SequenceMatcher(None, topic.key, key_and_form(name)[0]).ratio() > _MISSPELT
             for name in (draft.name, *draft.names)
         )
-        return draft if votes[draft] > 1 or misspelt else None
+        return draft if misspelt or (votes[draft] > 1 and not topic.is_a_variety) else None
+
+
+def _as_disease(name: str) -> str:
+    """An article titled with a germ is about the infection that it causes."""
+    words = name_words(name)
+    germ = words[0].form in forms_of("genus") or words[-1].form.endswith("virus")
+    return f"{name} infection" if germ and not names_a_disease(name) else name
 
 
 def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
@@ -207,8 +223,7 @@ def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
         for topic in topics
         if ranks.get(topic.key, CORPUS_SYNONYM) <= LABEL
         or SequenceMatcher(None, _core(topic.name), _core(main.name)).ratio() > _RESPELT
-        or topic.gives(main)
-        or main.gives(topic)
+        or (not topic.is_a_variety and (topic.gives(main) or main.gives(topic)))
     ]
 
 

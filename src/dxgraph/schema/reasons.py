@@ -7,6 +7,7 @@ class Reason(StrEnum):
     # Explained, so kept as an unconfirmed unit.
     ONE_ARTICLE = "one_article"
     COPY = "copy"
+    DOUBTFUL = "doubtful"
     # Rejected.
     NO_PASSAGE = "no_passage"
     ONLY_IMPLIED = "only_implied"
@@ -27,6 +28,7 @@ class Reason(StrEnum):
 _DESCRIPTIONS = {
     Reason.ONE_ARTICLE: "One article states it, and no other confirms it",
     Reason.COPY: "The only other article that states it has a copy or near copy of the same text",
+    Reason.DOUBTFUL: "A second article may support it, but the two do not say so plainly enough",
     Reason.NO_PASSAGE: "Records show the pair, but no passage explains it",
     Reason.ONLY_IMPLIED: "Passages name the finding near the disease, but none states the relation",
     Reason.SIDE_EFFECT: "Passages name the finding only along with treatment, as a side effect would be",

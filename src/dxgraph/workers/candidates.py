@@ -7,8 +7,8 @@ from typing import Any
 
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.reference.frames import DISMISSED
+from dxgraph.language.vocabulary import key_and_form
 from dxgraph.language.wordlists import phrases
-from dxgraph.language.words import stems_of
 from dxgraph.workers.support import Support
 
 
@@ -52,9 +52,8 @@ def join(
         return candidates[finding]
 
     for support in supports:
-        if (
-            support.kind == "manifests"
-        ):  # "X is a feature of Y" can confirm that Y causes X, but proposes nothing
+        # "X is a feature of Y" can confirm that Y causes X, but proposes nothing.
+        if support.kind == "manifests":
             narrower[support.finding].append(support)
             continue
         own = candidate(support.finding)
@@ -102,32 +101,35 @@ def name_order(name: str) -> tuple[int, int, str]:
 def _broader(lexicon: Lexicon, support: Support) -> set[str]:
     """Near ancestors, and any further one whose name the text holds."""
     known = lexicon.concepts.get(support.inner or support.finding)
-    if known is None:
+    if known is None or not support.words:
         return set()
     distant = (one for one in lexicon.ancestors(known.id) if _holds_name(lexicon, support, one))
-    return {known.id, *lexicon.broader(known), *distant} - {support.finding}
+    near = lexicon.broader(known) if support.relation == "symptom" else ()
+    return {known.id, *near, *distant} - {support.finding}
 
 
 def _is_plainly_narrower(lexicon: Lexicon, support: Support, broader: str) -> bool:
     """Vocabularies also file things under what they lead to, so a reader must be able to see the link."""
     concept, wider = lexicon.concepts[support.inner or support.finding], lexicon.concepts[broader]
-    if wider.name in phrases("words", "confirmed only by itself"):
+    if wider.name in phrases("words", "confirmed only by itself") or support.relation != "symptom":
         return False
-    words = {stem for key in lexicon.keys(concept.id) for stem in key.split()}
-    if concept is wider or any(words.issuperset(key.split()) for key in lexicon.keys(broader)):
+    if concept is wider or _says(support, wider.name):
         return True
+    if wider.name in phrases("words", "needs its own statement"):
+        return wider.name == "pain" and broader in concept.parents
     named = [
         concept,
         *(lexicon.concepts[one] for one in concept.parents if _holds_name(lexicon, support, one)),
     ]
-    alike = not words.isdisjoint(stem for key in lexicon.keys(broader) for stem in key.split())
-    return any(broader in one.parents and (alike or "finding" in (one.kind, wider.kind)) for one in named)
+    return any(broader in one.parents and "finding" in (one.kind, wider.kind) for one in named)
 
 
 def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:
     concept = lexicon.concepts[broader]
-    words = set(support.words.split())
-    return not concept.vague and any(
-        words.issuperset(key.split()) and key not in stems_of("needs its own statement")
-        for key in lexicon.keys(broader)
-    )
+    if concept.vague or concept.name in phrases("words", "needs its own statement"):
+        return False
+    return broader == support.inner or _says(support, concept.name)
+
+
+def _says(support: Support, name: str) -> bool:
+    return set(support.words.split()).issuperset(key_and_form(name)[0].split())

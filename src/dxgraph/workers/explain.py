@@ -39,7 +39,6 @@ class ExtractiveExplainer:
 
 def _preference(support: Support) -> tuple[object, ...]:
     return (
-        not support.on_topic,
         not (support.insight and support.wording),
         not support.wording,
         -support.strength,

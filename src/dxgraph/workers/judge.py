@@ -13,6 +13,7 @@ from dxgraph.schema.ids import phrase_id, unit_id
 from dxgraph.schema.reasons import Reason
 from dxgraph.schema.tables import REJECTIONS, UNITS
 from dxgraph.workers.candidates import Candidate, join
+from dxgraph.workers.doubt import doubt
 from dxgraph.workers.executor import Resources
 from dxgraph.workers.explain import Explainer, ExtractiveExplainer
 from dxgraph.workers.retrieve import PassageSearch
@@ -87,11 +88,16 @@ class _Referee:
     def _is_the_disease(self, candidate: Candidate) -> bool:
         concept = candidate.inner or candidate.finding
         known = self._lexicon.concepts.get(concept)
-        if known is None or known.kind != "disease":
+        is_disease = known is not None and known.kind == "disease"
+        # "Hemorrhagic shock" is a shock, whether or not a vocabulary says so. Scarlet fever has a fever.
+        if (is_disease or " " in candidate.name) and self._disease.name.endswith(f" {candidate.name}"):
+            return True
+        if not is_disease:
             return False
-        # "Hemorrhagic shock" is a shock, whether or not a vocabulary says so.
-        is_class = candidate.finding in self._classes or self._disease.name.endswith(f" {candidate.name}")
-        return is_class or self._disease.id in {concept, *self._lexicon.ancestors(concept)}
+        return candidate.finding in self._classes or self._disease.id in {
+            concept,
+            *self._lexicon.ancestors(concept),
+        }
 
     def _weigh(self, candidate: Candidate) -> Outcome:
         own = [*candidate.stated, *candidate.contained]
@@ -105,7 +111,9 @@ class _Referee:
             if len(_contradictions(candidate, relation)) > len({one.article for one in supports}):
                 contradicted = True
                 continue
-            results[relation] = triangulate(explainers, supports, candidate.finding)
+            results[relation] = triangulate(
+                explainers, supports, lambda one: doubt(self._lexicon, one, candidate.finding)
+            )
             weights[relation] = len({one.article for one in explainers})
         if not results:
             return Reason.CONTRADICTED if contradicted else _why_unexplained(candidate)
@@ -158,13 +166,13 @@ def _can_confirm(support: Support, relation: str) -> bool:
 
 def _contradictions(candidate: Candidate, relation: str) -> list[Support]:
     """One plain denial from each article that makes one and does not also state the pair."""
-    stating = {one.passage for one in candidate.stated if one.relation == relation}
+    stating = {one.article for one in candidate.stated if one.relation == relation}
     denials = (
         one
         for one in sorted(candidate.denials, key=lambda one: one.position, reverse=True)
         if one.strength >= STATED
         and (one.relation == "symptom") == (relation == "symptom")
-        and one.passage not in stating
+        and one.article not in stating
     )
     return sorted({one.article: one for one in denials}.values(), key=lambda one: one.position)
 

@@ -1,12 +1,12 @@
 """Triangulation: finds, for an explaining passage, independent ones that confirm it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from dxgraph.language.reference.frames import STATED
 from dxgraph.schema.reasons import Reason
 from dxgraph.workers.copies import is_copy, same_article
+from dxgraph.workers.doubt import MOST_DOUBT, PLAIN
 from dxgraph.workers.support import Support
 
 # Caps that keep the work on a much-cited pair bounded. What they keep is in a fixed order.
@@ -14,6 +14,8 @@ _EXPLAINERS_TRIED = 6
 _ARTICLES_TRIED = 12
 _STATEMENTS_PER_ARTICLE = 8
 _CONFIRMATIONS_KEPT = 3
+
+Doubt = Callable[[Support], int]
 
 
 @dataclass(slots=True)
@@ -28,33 +30,37 @@ class Triangulation:
     def grade(self) -> str | None:
         if not self.confirms:
             return None
-        return (
-            "source" if any(one.publisher != self.explains.publisher for one in self.confirms) else "article"
-        )
+        elsewhere = any(one.publisher != self.explains.publisher for one in self.confirms)
+        return "source" if elsewhere else "article"
 
 
-def triangulate(explainers: Sequence[Support], supports: Sequence[Support], finding: str) -> Triangulation:
-    """Takes the first explainer that is plainly confirmed, or else the first that is confirmed at all."""
+def triangulate(explainers: Sequence[Support], supports: Sequence[Support], doubt: Doubt) -> Triangulation:
+    """Takes the explainer and confirmation that leave least doubt; of equals, the first explainer."""
     by_article: dict[str, list[Support]] = defaultdict(list)
-    for support in sorted(supports, key=lambda support: _preference(support, finding)):
+    for support in sorted(
+        supports, key=lambda one: (doubt(one), -one.strength, len(one.quote), one.position)
+    ):
         by_article[support.article].append(support)
     articles = [group[:_STATEMENTS_PER_ARTICLE] for group in by_article.values()][:_ARTICLES_TRIED]
-    best = Triangulation(explainers[0], reason=Reason.ONE_ARTICLE)
-    for explains in _first_of_each(explainers):
-        own = [explains, *by_article[explains.article][:_STATEMENTS_PER_ARTICLE]]
+    explainers = sorted(explainers, key=doubt)
+    best, least = Triangulation(explainers[0], reason=Reason.ONE_ARTICLE), MOST_DOUBT + 1
+    for explains in _two_of_each_article(explainers):
+        if doubt(explains) >= least:
+            break
         others = [group for group in articles if not same_article(group[0], explains)]
-        confirms = _confirmations(explains, own, others)
-        if confirms and confirms[0].strength >= STATED:
-            return Triangulation(explains, confirms)
-        if confirms and not best.confirms:
-            best = Triangulation(explains, confirms)
-        elif others and not best.confirms:
+        found = _independent(explains, by_article[explains.article][:_STATEMENTS_PER_ARTICLE], others)
+        found.sort(key=lambda one: (doubt(one), one.publisher == explains.publisher))
+        if found and doubt(explains) + doubt(found[0]) < least:
+            least = doubt(explains) + doubt(found[0])
+            best = Triangulation(explains, _kept(explains, found, doubt))
+        elif found and not best.confirms:
+            best.reason = Reason.DOUBTFUL
+        elif others and best.reason == Reason.ONE_ARTICLE:
             best.reason = Reason.COPY
     return best
 
 
-def _first_of_each(explainers: Sequence[Support]) -> list[Support]:
-    """The best explainers, at most two from one article."""
+def _two_of_each_article(explainers: Sequence[Support]) -> list[Support]:
     taken: dict[str, int] = defaultdict(int)
     kept = []
     for explains in explainers:
@@ -64,28 +70,23 @@ def _first_of_each(explainers: Sequence[Support]) -> list[Support]:
     return kept[:_EXPLAINERS_TRIED]
 
 
-def _confirmations(explains: Support, own: list[Support], others: list[list[Support]]) -> list[Support]:
+def _independent(explains: Support, own: list[Support], others: list[list[Support]]) -> list[Support]:
+    """From each other article, its best statement that is in its own words."""
     found = []
     for group in others:
         # An article that holds a copy of the explanation would let the original confirm itself through it.
         if not any(is_copy(explains, support) for support in group):
-            independent = (support for support in group if not any(is_copy(support, mine) for mine in own))
-            found += [support for support in [next(independent, None)] if support]
-    plain = [support for support in found if support.strength >= STATED]
-    ordered = sorted(plain, key=lambda support: support.publisher == explains.publisher) or found[:1]
-    kept: list[Support] = []
-    for support in ordered:
-        if len(kept) < _CONFIRMATIONS_KEPT and not any(is_copy(support, earlier) for earlier in kept):
+            fresh = (support for support in group if not any(is_copy(support, mine) for mine in own))
+            found += filter(None, [next(fresh, None)])
+    return found
+
+
+def _kept(explains: Support, found: list[Support], doubt: Doubt) -> list[Support]:
+    """The best confirmation, and further plain ones, other publishers' first."""
+    first, *rest = found
+    kept = [first]
+    for support in sorted(rest, key=lambda one: one.publisher == explains.publisher):
+        plain = doubt(support) <= PLAIN and doubt(explains) + doubt(support) <= MOST_DOUBT
+        if plain and len(kept) < _CONFIRMATIONS_KEPT and not any(is_copy(support, one) for one in kept):
             kept.append(support)
     return kept
-
-
-def _preference(support: Support, finding: str) -> tuple[object, ...]:
-    return (
-        support.strength < STATED,
-        support.finding != finding,
-        not support.on_topic,
-        -support.strength,
-        len(support.quote),
-        support.position,
-    )

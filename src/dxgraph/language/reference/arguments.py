@@ -16,6 +16,7 @@ _TRAILING = phrases("words", "trailing")
 _NOT_VERBAL = frozenset({"screening", "testing", "imaging", "related", "induced"})
 _LONGEST_UNLISTED = 3
 _GENERAL = forms_of("general noun")
+_OWN_DISEASE = forms_of("recurrence") | {"infection", "disease", "illness", "condition"}
 _QUANTITIES = phrases("words", "quantity")
 
 
@@ -88,7 +89,7 @@ class _ArgumentReader:
     def __init__(self) -> None:
         self.argument = Argument()
         self.item_words: set[int] = set()
-        self._role = "item"
+        self._role = self._list_role = "item"
         self._previous: Atom | None = None
         self._role_filled = False
         self._denied = self._history = self._example = False
@@ -113,7 +114,8 @@ class _ArgumentReader:
             if self._role == "owner" and (
                 following is None or following.kind not in ("word", "mention", "patient")
             ):
-                self.argument.foreign_owner = not self.argument.owners and not self.argument.self_atom
+                own = self.argument.owners or self.argument.self_atom or fold(atom.text) in _OWN_DISEASE
+                self.argument.foreign_owner = not own
         elif kind in ("example", "colon"):
             if self._role != "aside" and (self._role != "condition" or self._role_filled):
                 self._switch("item")
@@ -124,12 +126,17 @@ class _ArgumentReader:
         elif kind == "negation":
             if self._role == "item":
                 self._denied = True
-                self.argument.denied |= not self.argument.head
+                self.argument.denied |= not self.argument.head and atom.text not in (
+                    "without",
+                    "absence",
+                    "lack",
+                )
             else:
                 self._switch("skip")
         elif kind == "history":
             self._history = True
         elif kind in ("with", "if"):
+            self._list_role = "condition" if kind == "with" and atom.text == "if" else self._list_role
             self._switch("condition")
         elif kind == "with or without":
             self._switch("item")
@@ -197,7 +204,7 @@ class _ArgumentReader:
             atom.text == "and" and self.argument.head and not self.argument.denied
         ):
             self._denied = False
-        self._switch("item")
+        self._switch(self._list_role)
 
     def _header(self, atom: Atom) -> None:
         argument = self.argument

@@ -21,6 +21,8 @@ _AUXILIARIES = phrases("words", "auxiliary")
 _PREPOSITIONS = phrases("words", "preposition")
 _DETERMINERS = phrases("words", "determiner")
 _AMOUNTS = frozenset({"half", "one", "two", "usual", "normal", "expected", "average", "a"})
+_SUBTYPE_NOUNS = frozenset({"form", "forms", "type", "subtype", "subtypes"})
+_NO_SUBTYPE = frozenset({"common", "classic", "severe", "mild", "milder", "cell", "blood", "seizure"})
 _NOUN_OR_VERB = {
     "cause": "cause noun",
     "causes": "cause noun",
@@ -69,10 +71,27 @@ def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span])
             if kind := _word_kind(word, words[index - 1]):
                 atoms.append(Atom(kind, index, index + 1, word.lower))
             index += 1
+    if _speaks_of_a_subtype(words, first, stop, spans):
+        flags.add("subtype")
     named = {at for span in spans if span.concept.kind != "exposure" for at in range(span.first, span.stop)}
     if any(words[at].drug and at not in named for at in range(first, stop)):
         flags.add("treatment")
     return Reduced(atoms, flags)
+
+
+def _speaks_of_a_subtype(words: list[Word], first: int, stop: int, spans: list[Span]) -> bool:
+    """True of "the juvenile form" and "type 2" outside a name, and false of "is a rare form of"."""
+    for index in range(first, stop):
+        if words[index].lower not in _SUBTYPE_NOUNS or any(span.first <= index < span.stop for span in spans):
+            continue
+        before = [word.lower for word in words[max(first, index - 4) : index]]
+        numbered = index + 1 < stop and (
+            words[index + 1].form[0].isdigit() or len(words[index + 1].text) == 1
+        )
+        described = index > first and words[index - 1].content and words[index - 1].lower not in _NO_SUBTYPE
+        if (numbered and not words[index + 1].punctuation) or (described and not {"a", "an"} & set(before)):
+            return True
+    return False
 
 
 def _yields_to_cue(span: Span, cues: list[Cue]) -> bool:

@@ -17,6 +17,7 @@ from dxgraph.language.wordlists import equivalents
 
 _GROUPS = equivalents("spelling", "group")
 _SECTION_KINDS = {"symptoms": "symptom", "complications": "complication", "causes": "cause"}
+_SOME = frozenset({"some", "many", "most", "few", "other", "of", "certain"})
 _SETS_SUBJECT = frozenset({"shows", "is", "has", "causes", "caused by", "include"})
 # With one of these in it, a sentence may name a finding without giving it to the disease.
 _UNSAFE_IN_PASSING = frozenset(
@@ -95,6 +96,8 @@ class ClaimReader:
 
     def _clause(self, clause: Clause) -> Frame | None:
         subject, target = clause.subject, clause.object
+        if clause.is_denial and self._is_of_some_patients(subject):
+            return None
         owners = self._owners.of_subject(clause)
         named = [owner for owner in owners if owner.span]
         if named and not clause.parent and clause.link in _SETS_SUBJECT:
@@ -110,11 +113,21 @@ class ClaimReader:
             return None
         if (target.header or target.general) and not (clause.denied or target.denied):
             self.announced = frame
-        frame = replace(frame, denied=frame.denied or clause.denied or subject.denied)
+        frame = replace(frame, denied=frame.denied or clause.is_denial)
         self._apply(frame, target.items, clause.object_atoms)
         if len(target.items) > 1:
             self._apply_unlisted(frame, target)
         return frame
+
+    def _is_of_some_patients(self, subject: Argument) -> bool:
+        """That some patients lack a finding denies nothing of the disease."""
+        atom = subject.head_atom
+        if atom is None or subject.head != "patient":
+            return atom is None
+        before = self._tokens.words[max(0, atom.first - 3) : atom.first]
+        return not (subject.conditions or atom.text in ("you", "patients", "people")) or any(
+            word.number or word.lower in _SOME for word in before
+        )
 
     def _examples_of_subject(self, clause: Clause, owners: list[Owner]) -> None:
         """ "Symptoms such as fever may follow", whatever the verb."""
@@ -139,6 +152,8 @@ class ClaimReader:
         diseases = self._owners.named(mentioned)
         if diseases or any(span.concept.kind == "exposure" for span in mentioned):
             self._owners.turn_to(diseases)
+        if clause.object.header == "symptom":
+            return Frame("symptom", self._owners.focus)
         opens_list = not mentioned and self._setting.section == "symptoms" and clause.link != "verb"
         return Frame("symptom", self._owners.focus, IMPLIED) if opens_list else None
 
@@ -181,10 +196,13 @@ class ClaimReader:
         announced = self.announced or self._setting.announced
         if announced and (not subject.head or (subject.head == "pronoun" and listing)):
             return announced
-        return self.section_frame() if listing and not any(owner.span for owner in owners) else None
+        unnamed = listing and self._setting.is_clinical and not any(owner.span for owner in owners)
+        return self.section_frame() if unnamed else None
 
     def _shows(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         subject, target, setting = clause.subject, clause.object, self._setting
+        if clause.verb.startswith("develop") and subject.head == "mention" and not target.items:
+            return self._occurs(clause, owners)
         affected = subject.conditions or subject.self_atom or subject.head_text == "affected"
         if setting.after_treatment and subject.head in ("patient", "") and not affected:
             return None
@@ -229,7 +247,9 @@ class ClaimReader:
     def _caused_by(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         subject = clause.subject
         if clause.link == "caused by":
-            frame = Frame("effect", self._owners.of_object(clause.object), denied=clause.is_denial)
+            causes = self._owners.of_object(clause.object)
+            # Inside a list, what follows the first cause may be the list's next item.
+            frame = Frame("effect", causes[:1] if clause.parent else causes, denied=clause.is_denial)
             self._apply(frame, subject.items)
         # The subject must be the disease itself, not some part or effect of it.
         meant = (

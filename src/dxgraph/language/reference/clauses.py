@@ -38,6 +38,7 @@ class Clause:
     link: str
     object: Argument
     object_atoms: list[Atom]
+    verb: str = ""
     denied: bool = False
     conditional: bool = False
     parent: "Clause | None" = None
@@ -83,7 +84,7 @@ def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], Atom | None]]:
             index = _contrast_end(atoms, index)
             continue
         if atom.kind == "if" and any(one.kind in ("raises risk", "more common in") for one in current):
-            current.append(Atom("with", atom.first, atom.stop))  # "more likely if you have gout"
+            current.append(Atom("with", atom.first, atom.stop, "if"))  # "more likely if you have gout"
             index += 1
             while index < len(atoms) and atoms[index].kind in ("patient", "has", "is", "auxiliary"):
                 index += 1
@@ -143,6 +144,8 @@ def _contrast_end(atoms: list[Atom], index: int) -> int:
 def _links(atoms: list[Atom]) -> list[_Link]:
     links: list[_Link] = []
     for index, atom in enumerate(atoms):
+        if atom.text in ("make", "makes") and atoms[-1].kind == "likelier":
+            atom = Atom("raises risk", atom.first, atom.stop, atom.text)
         colon_after_header = (
             atom.kind == "colon" and not links and any(one.kind in HEADERS for one in atoms[:index])
         )
@@ -214,7 +217,7 @@ def _clauses_of(atoms: list[Atom], earlier: Clause | None) -> list[Clause]:
     main = earlier
     for link, subject, own in zip(links, subjects, objects, strict=True):
         kind = "is" if link.atom.kind == "colon" else link.atom.kind
-        clause = Clause(read_argument(subject), kind, read_argument(own), own, link.denied)
+        clause = Clause(read_argument(subject), kind, read_argument(own), own, link.atom.text, link.denied)
         if link.subordinate and clauses:
             clause.parent = clauses[-1]
         elif not subject and main is not None:
@@ -260,8 +263,12 @@ def _divide(stretch: list[Atom], following: _Link, link: _Link) -> tuple[list[At
         return stretch[: reported[-1]], stretch[reported[-1] + 1 :]
     if link.subordinate and not any(stretch[at].kind != "and" for at in cuts):
         return stretch, []
-    if not cuts:
-        return [], stretch
+    if not cuts:  # "snoring is the symptom most families notice"
+        return (
+            (stretch, [])
+            if any(atom.kind in HEADERS for atom in stretch[:2]) and link.atom.kind == "is"
+            else ([], stretch)
+        )
     semicolons = [at for at in cuts if stretch[at].kind == "semicolon"]
     joins = [at for at in cuts if stretch[at].kind == "and" and at - 1 in cuts]
     cut = (semicolons or joins or cuts)[-1]

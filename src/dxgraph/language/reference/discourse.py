@@ -75,7 +75,7 @@ class Discourse:
         about = self._only(named, start)
         if any(concept is self._topic for concept in named or _diseases(spans)):
             self._focus = self._topic_owner
-        elif named and (role == "label" or self._topic is None):
+        elif named and (role == "label" or (self._topic is None and subject.head != "patient")):
             self._focus = about
         elif named and not self._is_part_of_topic(named[0], clause):
             self._focus = None

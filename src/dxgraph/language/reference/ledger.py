@@ -39,7 +39,11 @@ class Ledger:
                 self._claim(frame, owner, item)
 
     def _may_own(self, owner: Owner, frame: Frame) -> bool:
-        """Among differentials, treatments and things to look for, only a disease named outright counts."""
+        """Among subtypes, differentials, treatments and things to look for, only a named disease counts."""
+        if "subtype" in self._setting.flags and frame.kind not in LEADS_TO:
+            return owner.span is not None and owner.concept is not (
+                self._setting.focus and self._setting.focus.concept
+            )
         if self._setting.section in ("differential", "treatment") or "search" in self._setting.flags:
             return owner.span is not None and (frame.strength > IMPLIED or frame.kind == "labelled")
         return True
@@ -47,6 +51,8 @@ class Ledger:
     def _claim(self, frame: Frame, owner: Owner, item: Item) -> None:
         span, concept, kind = item.span, item.span.concept, frame.kind
         strength, denied = min(frame.strength, owner.strength), frame.denied or item.denied
+        if item.denied and not frame.denied:  # "a rash without fever" is of some cases only
+            strength = IMPLIED
         if kind not in LEADS_TO and concept.kind != "finding":
             if kind == "labelled":
                 return

@@ -10,6 +10,8 @@ from dxgraph.language.reference.frames import IMPLIED, NAMED, STATED, Owner, Set
 from dxgraph.language.spelling import fold
 from dxgraph.language.words import Word, forms_of
 
+_SAID_OF_PATIENTS = ("present", "complain", "endorse", "experience")
+_TAKE_AN_ARTICLE = frozenset({"common cold", "influenza", "plague", "measles", "mumps"})
 _DEFINITE = frozenset({"the", "this", "these", "resulting", "resultant", "associated", "subsequent"})
 
 
@@ -65,6 +67,13 @@ class Owners:
                 return [replace(antecedent, reference=subject.head_atom)]
         elif subject.head in ("self", "patient", "exam") or (not subject.head and not clause.parent):
             return [replace(owner, reference=subject.self_atom) for owner in self.focus]
+        if (
+            subject.head == "word"
+            and not heads
+            and not clause.parent
+            and clause.verb.startswith(_SAID_OF_PATIENTS)
+        ):
+            return self.focus
         foreign = clause.contrasted or any(span.concept.kind == "exposure" for span in heads)
         return [] if foreign else self.implied_focus()
 
@@ -74,12 +83,14 @@ class Owners:
         if len(named) > 2 and len(clause.object.items) > 2:  # what is said of them all may not hold for each
             return [] if clause.link == "shows" else _weakened(named)
         span = named[0].span
-        # "The resulting meningitis" in an article on a fungus is that fungus's own.
-        if span and span.first and self._words[span.first - 1].lower in _DEFINITE and self.outer_focus:
-            common = span.concept.name.startswith("common") or span.concept.name == "influenza"
-            if not common and not self.is_focus(named):
-                return self.implied_focus()
-        return named
+        if span is None or not self.outer_focus or self.is_focus(named):
+            return named
+        before = [word.lower for word in self._words[max(0, span.first - 4) : span.first]]
+        if "this" in before and self.outer_focus[0].concept.name.endswith(span.concept.name):
+            return self.outer_focus  # "this kind of meningitis"
+        # "The resulting meningitis", in an article on a fungus, is that fungus's own.
+        definite = before[-1:] and before[-1] in _DEFINITE and span.concept.name not in _TAKE_AN_ARTICLE
+        return self.implied_focus() if definite else named
 
     def of_header(self, argument: Argument, default: list[Owner]) -> list[Owner]:
         """Whose symptoms, causes or risks these are."""
@@ -119,7 +130,7 @@ def describes_subject(clause: Clause) -> bool:
     """True of "that causes" in "gout is a form of arthritis that causes pain"."""
     parent = clause.parent
     while parent is not None and parent.link != "is" and parent.parent is not None:
-        if parent.link in ("causes", "shows") and parent.object.items:
+        if parent.link == "caused by" or (parent.link in ("causes", "shows") and parent.object.items):
             return False
         parent = parent.parent
     return parent is not None and parent.link == "is" and not (parent.subject.header or parent.object.header)

@@ -180,7 +180,7 @@ class _PassageReader:
         wordings: dict[str, str] = {}
         for claim in claims:
             disease, named_at = claim.disease.concept, claim.disease.named_at
-            if not disease.is_diagnosis or claim.finding is disease:
+            if not disease.is_diagnosis or claim.finding is disease or self._is_class_of_topic(disease):
                 continue
             if named_at is not None and end - named_at > _REACH_TO_NAME:
                 continue
@@ -202,12 +202,19 @@ class _PassageReader:
                 disease is self._topic,
             )
 
+    def _is_class_of_topic(self, disease: Concept) -> bool:
+        """An article on viral meningitis that says "meningitis" may mean only its own."""
+        topic = self._topic
+        if topic is None or topic is disease:
+            return False
+        return topic.name.endswith(f" {disease.name}") or disease.id in self._lexicon.broader(topic)
+
     def _stretches(self, reader: ClaimReader, start: int, end: int) -> Iterator[Statement]:
         for frame, atoms in reader.ledger.stretches:
             words = self._item_stems(atoms)
             for owner in frame.owners if words else ():
                 disease, strength = owner.concept, min(frame.strength, owner.strength)
-                if disease.is_diagnosis and owner.named_at is None:
+                if disease.is_diagnosis and owner.named_at is None and not self._is_class_of_topic(disease):
                     on_topic = disease is self._topic
                     yield Statement(
                         None,

@@ -11,9 +11,9 @@ from dxgraph.language.wordlists import phrases
 
 _LONGEST = 55
 _OPENERS = sorted((tuple(opener.split()) for opener in phrases("wording", "opener")), key=len, reverse=True)
+_FAMILIAR = phrases("wording", "familiar")
 _DANGLING = phrases("wording", "dangling")
 _INSIGHT = re.compile(rf"(?i)\b(?:{'|'.join(sorted(phrases('wording', 'insight')))})\b")
-_GENERAL_SUBJECTS = phrases("wording", "general subject")
 
 
 def gives_insight(tokens: Tokens, sentence: Sentence) -> bool:
@@ -34,6 +34,8 @@ def standalone_wording(
             break
     name = disease.concept.name
     reference = disease.reference
+    if reference and reference.kind != "self" and reference.text != "it":
+        return ""
     named = disease.span is not None
     parts: list[str] = []
     index = first
@@ -50,14 +52,9 @@ def standalone_wording(
         if reference and index == reference.first:
             text, end, named = name, reference.stop, True
         elif known := abbreviations.get(text) or abbreviations.get(text.removesuffix("s")):
-            text = known.long_form
-        elif word.lower in _DANGLING and not _refers_within(tokens, first, index):
+            text = _lowered(known.long_form)
+        elif _leans_on_context(tokens, first, index):
             return ""
-        elif looks_abbreviated(text) and text.isalpha() and text not in phrases("wording", "familiar"):
-            if words[index + 1].form not in ("gene", "mutation"):
-                return ""
-        elif index == first and word.titlecase and word.lower in _GENERAL_SUBJECTS:
-            text = word.lower
         attached = not tokens.gap_before(index) or (word.text in ".,;" and word.punctuation)
         parts.append(text if attached or not parts else f" {text}")
         index = end
@@ -73,7 +70,7 @@ def capitalised(text: str) -> str:
 
 def _lowered(text: str) -> str:
     opening = text.split(" ", 2)
-    eponym = len(opening) > 1 and opening[1].rstrip(",.") in (
+    eponym = len(opening) > 1 and opening[1].rstrip(",.").lower() in (
         "sign",
         "syndrome",
         "disease",
@@ -83,6 +80,9 @@ def _lowered(text: str) -> str:
     return text if eponym or not opening[0][1:].islower() or "'" in opening[0] else text[0].lower() + text[1:]
 
 
-def _refers_within(tokens: Tokens, first: int, index: int) -> bool:
-    """A late "it" or "they" points back into its own sentence."""
-    return tokens.words[index].lower in ("it", "they", "them", "its") and index - first > 6
+def _leans_on_context(tokens: Tokens, first: int, index: int) -> bool:
+    word = tokens.words[index]
+    if word.lower in _DANGLING:  # a late "it" or "they" points back into its own sentence
+        return word.lower not in ("it", "they", "them", "its") or index - first <= 6
+    unexplained = looks_abbreviated(word.text) and word.text.isalpha() and word.text not in _FAMILIAR
+    return unexplained and tokens.words[index + 1].form not in ("gene", "mutation")
