@@ -12,6 +12,7 @@ _DETERMINERS = phrases("words", "determiner")
 _PLACE = phrases("words", "place preposition")
 _APPEARANCE = phrases("words", "appearance")
 _POSTMODIFIERS = phrases("words", "postmodifier")
+_REVERSING = phrases("words", "reversing")
 _GENERA = phrases("words", "genus")
 _SILENT = phrases("words", "silent")
 _LEADS = {tuple(lead.split()) for lead in phrases("words", "lead")}
@@ -120,7 +121,10 @@ class PhraseFinder:
         if (first, end) == (name.first, name.stop):
             return name
         changed = name.stop - name.first == 1 and first < name.first and words[name.first].form in _CHANGED
-        return self._open(tokens, first, end, concept.kind, None if changed else concept)
+        reverses = concept.kind == "finding" and any(
+            word.lower in _REVERSING for word in words[first : name.first]
+        )
+        return self._open(tokens, first, end, concept.kind, None if changed or reverses else concept)
 
     def _absorb_modifier(self, tokens: Tokens, spans: list[Span], span: Span) -> None:
         """In "gout pain" and "lupus nephritis" the first name only describes the second."""
@@ -147,11 +151,15 @@ class PhraseFinder:
         if end < stop and words[end].verb and lead in ("difficulty", "trouble", "inability"):
             end += 1
         while end < stop and end - opening < 5 and (words[end].content or _joins(words, end, stop)):
+            if end in named and lead in _REVERSING and named[end].concept.kind == "finding":
+                return self._open(tokens, index, named[end].stop, "finding")
             if end in named or words[end].form in _NO_MODIFIER:
                 return None
             end += 1
         rest = [word for word in words[opening:end] if word.stems]
         if not rest or rest[-1].form in _VAGUE_HEADS or rest[0].number or _is_unfinished(rest[-1]):
+            return None
+        if end < stop and words[end].lower in _DETERMINERS:  # "difficulty emptying the bladder" goes on
             return None
         measured = any(word.lower in _SILENT for word in words[start:end]) or rest[-1].form in forms_of(
             "analyte"

@@ -136,7 +136,9 @@ def _sentence_spans(tokens: Tokens, first: int, stop: int, run_in_headings: bool
 
 def _starts_run_in(before: Word, word: Word) -> bool:
     return (
-        len(word.text) > 1 and not before.function and word.lower not in ("down", "may", "and", "of", "with")
+        len(word.text) > 1
+        and (not before.function or before.lower in ("away", "up", "out", "off", "down"))
+        and word.lower not in ("down", "may", "and", "of", "with")
     )
 
 

@@ -27,8 +27,10 @@ from dxgraph.schema.ids import phrase_id
 _CLASS_SIZE = 6
 # How alike two names must be to count as one: with nothing else for it, and with a vocabulary behind it.
 _MISSPELT = 0.955
-_RESPELT = 0.85
-_VARIETY = re.compile(r"\b(?:form|type|subtype|variant|member|part|one) of\b|\bspectrum\b")
+_RESPELT = 0.8
+_VARIETY = re.compile(
+    r"\b(?:form|type|subtype|variant|member|part|one) of(?: \S+){1,8}|(?:\S+ ){1,2}spectrum"
+)
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,13 @@ class _Topic:
     def clinical(self) -> bool:
         return any(title.clinical for title in self.titles)
 
-    @property
-    def is_a_variety(self) -> bool:
-        """Whether it opens by calling itself a form of something, which is then no synonym of it."""
-        return any(_VARIETY.search(opening) for title in self.titles for opening in title.openings)
+    def is_variety_of(self, name: str) -> bool:
+        """Whether it opens by calling itself a form of that disease, which is then no synonym."""
+        core = set(_core(name).split())
+        claims = (
+            match[0] for title in self.titles for text in title.openings for match in _VARIETY.finditer(text)
+        )
+        return any(core.issubset(key_and_form(claim)[0].split()) for claim in claims)
 
     def gives(self, other: "_Topic") -> bool:
         """Whether its articles offer the other title as a name."""
@@ -200,7 +205,7 @@ class _Linker:
             SequenceMatcher(None, topic.key, key_and_form(name)[0]).ratio() > _MISSPELT
             for name in (draft.name, *draft.names)
         )
-        return draft if misspelt or (votes[draft] > 1 and not topic.is_a_variety) else None
+        return draft if misspelt or (votes[draft] > 1 and not topic.is_variety_of(draft.name)) else None
 
 
 def _as_disease(name: str) -> str:
@@ -223,7 +228,7 @@ def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
         for topic in topics
         if ranks.get(topic.key, CORPUS_SYNONYM) <= LABEL
         or SequenceMatcher(None, _core(topic.name), _core(main.name)).ratio() > _RESPELT
-        or (not topic.is_a_variety and (topic.gives(main) or main.gives(topic)))
+        or (not topic.is_variety_of(main.name) and (topic.gives(main) or main.gives(topic)))
     ]
 
 
@@ -285,7 +290,12 @@ def _name_as_titled(topics: dict[str, Draft]) -> None:
         keys[draft][key_and_form(parse_title(title).name)[0]] += 1
     for draft, used in keys.items():
         titled = [name for name in sorted(draft.names) if key_and_form(name)[0] in used]
-        if titled and not draft.built_in and key_and_form(draft.name)[0] not in used:
+        if (
+            titled
+            and not draft.built_in
+            and not draft.name.endswith(" infection")
+            and key_and_form(draft.name)[0] not in used
+        ):
             draft.name = min(
                 titled,
                 key=lambda name: (draft.names[name] != LABEL, -used[key_and_form(name)[0]], "," in name),

@@ -1,17 +1,18 @@
 """How likely a statement is to have been misread as support for a pair.
 
-The points come from blind audits: quotes with none were judged right about nine times in ten, and each
-two points took away roughly another one in ten.
+The points follow the kinds of error that blind audits found most often.
 """
 
 from dxgraph.language.lexicon import Lexicon
-from dxgraph.language.reference.frames import LEADS_TO, STATED
+from dxgraph.language.reference.frames import STATED
 from dxgraph.workers.support import Support
 
 # The most that an explanation and its confirmation may have between them.
 MOST_DOUBT = 4
 # The most that a further confirmation may have.
 PLAIN = 2
+# An article on something else seldom mistakes a cause, but often ties an effect to its own topic.
+_ELSEWHERE = {"cause": 1, "risk": 1, "trigger": 1, "symptom": 2, "comorbidity": 2}
 
 
 def doubt(lexicon: Lexicon, support: Support, finding: str) -> int:
@@ -22,6 +23,7 @@ def doubt(lexicon: Lexicon, support: Support, finding: str) -> int:
         points += 1 if support.inner == finding else 2
     topic = lexicon.topic(support.title)
     if not support.on_topic and not (topic and topic.id == support.finding):
-        # An article on something else often ties a symptom to its own topic, and less often a cause.
-        points += 1 if support.kind in LEADS_TO else 2
+        points += _ELSEWHERE.get(support.kind, 3)
+        if support.quote.count(":") > 1:  # in lists within lists, an item may belong to another heading
+            points += 1
     return points

@@ -72,7 +72,7 @@ def _two_of_each_article(explainers: Sequence[Support]) -> list[Support]:
 
 def _independent(explains: Support, own: list[Support], others: list[list[Support]]) -> list[Support]:
     """From each other article, its best statement that is in its own words."""
-    found = []
+    found: list[Support] = []
     for group in others:
         # An article that holds a copy of the explanation would let the original confirm itself through it.
         if not any(is_copy(explains, support) for support in group):

@@ -229,7 +229,8 @@ class _ArgumentReader:
         if self._role == "aside":
             return
         if after in HEADERS and text in ("of", "for", "in", "from", "with") and self._role == "item":
-            self._switch("owner")
+            if not self.argument.items:  # later in a list, "signs of sepsis" is one more item
+                self._switch("owner")
         elif text == "of" and (after in _SEPARATORS or (previous and previous.text in _QUANTITIES)):
             if self.argument.head == "word" and not self.argument.items:  # "the majority of patients"
                 self.argument.head = ""

@@ -23,6 +23,7 @@ _DETERMINERS = phrases("words", "determiner")
 _AMOUNTS = frozenset({"half", "one", "two", "usual", "normal", "expected", "average", "a"})
 _SUBTYPE_NOUNS = frozenset({"form", "forms", "type", "subtype", "subtypes"})
 _NO_SUBTYPE = frozenset({"common", "classic", "severe", "mild", "milder", "cell", "blood", "seizure"})
+_MAKE_ADJECTIVES = frozenset({"like", "related", "induced", "associated", "free", "causing", "specific"})
 _NOUN_OR_VERB = {
     "cause": "cause noun",
     "causes": "cause noun",
@@ -60,6 +61,14 @@ def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span])
         word, span, cue = words[index], span_at.get(index), cue_at.get(index)
         if word.text == "(":
             index = _read_aside(words, index, stop, span_at, cue_at, atoms)
+        elif (
+            span
+            and span.stop + 1 < stop
+            and words[span.stop].text == "-"
+            and words[span.stop + 1].lower in _MAKE_ADJECTIVES
+        ):
+            atoms.append(Atom("word", index, span.stop + 2))
+            index = span.stop + 2
         elif span:
             atoms.append(Atom("mention", index, span.stop, span=span))
             index = span.stop
@@ -88,7 +97,11 @@ def _speaks_of_a_subtype(words: list[Word], first: int, stop: int, spans: list[S
         numbered = index + 1 < stop and (
             words[index + 1].form[0].isdigit() or len(words[index + 1].text) == 1
         )
-        described = index > first and words[index - 1].content and words[index - 1].lower not in _NO_SUBTYPE
+        described = (
+            index > first
+            and (words[index - 1].content or words[index - 1].lower == "this")
+            and words[index - 1].lower not in _NO_SUBTYPE
+        )
         if (numbered and not words[index + 1].punctuation) or (described and not {"a", "an"} & set(before)):
             return True
     return False

@@ -1,12 +1,13 @@
 """Follows, through a passage, which section it is in and which disease an unnamed subject means."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.reference.claims import ClaimReader
 from dxgraph.language.reference.clauses import Clause
-from dxgraph.language.reference.frames import STATED, Frame, Owner, Setting
+from dxgraph.language.reference.frames import IMPLIED, STATED, Frame, Owner, Setting
 from dxgraph.language.sections import reference_section
 
 
@@ -22,7 +23,7 @@ class Discourse:
         self._announced: Frame | None = None
         self._after_treatment = False
         self._manifestations: set[str] = set()
-        self._paragraph_length = 0
+        self._paragraph_length = self._unfocused = 0
 
     def setting(self, flags: frozenset[str]) -> Setting:
         return Setting(
@@ -36,6 +37,10 @@ class Discourse:
                 self._focus = self._heading_focus
             self._paragraph_length = 0
         self._paragraph_length += 1
+        self._unfocused = self._unfocused + 1 if self._focus is None else 0
+        # A section on symptoms soon returns to its topic, though no sentence may say so.
+        if self._unfocused > 1 and self.section == "symptoms" and self._heading_focus:
+            self._focus = replace(self._heading_focus, strength=IMPLIED)
 
     def enter_heading(
         self, text: str, start: int, clause: Clause, *, own_line: bool, on_treatment: bool

@@ -40,7 +40,7 @@ class Ledger:
 
     def _may_own(self, owner: Owner, frame: Frame) -> bool:
         """Among subtypes, differentials, treatments and things to look for, only a named disease counts."""
-        if "subtype" in self._setting.flags and frame.kind not in LEADS_TO:
+        if "subtype" in self._setting.flags:
             return owner.span is not None and owner.concept is not (
                 self._setting.focus and self._setting.focus.concept
             )

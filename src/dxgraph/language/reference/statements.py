@@ -158,11 +158,10 @@ class _PassageReader:
         ):
             reader.read_in_passing(reduced.atoms)
         list_start = lead.start if lead and frame else start
+        # A finished sentence opens a list only if it speaks of symptoms, causes or the like.
+        opened = reader.announced if tokens.text[end - 1] == "." else reader.open_frame
         self._leads[sentence.first] = _Lead(
-            reader.open_frame or frame,
-            flags,
-            start if reader.open_frame else list_start,
-            _is_foreign(clauses),
+            opened or frame, flags, start if opened else list_start, _is_foreign(clauses)
         )
         claims = reader.ledger.claims
         yield from self._statements(claims[:listed], list_start, end, None)
