@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from dxgraph.language.words import Word, word_for
+from dxgraph.language.words import Word, forms_of, word_for
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EPONYM_HEADS = frozenset({"syndrome", "disease", "sign", "type", "virus", "phenomenon", "spots", "fever"})
@@ -43,6 +43,8 @@ def _cased(part: str, following: str, ordinary: frozenset[str]) -> str:
 
 
 def _is_common(word: Word, ordinary: frozenset[str], named_after: bool) -> bool:
+    if word.form in forms_of("genus"):
+        return False
     if word.lower in ordinary or word.form in ordinary or word.head or not word.content:
         return True
     return not named_after and len(word.text) > 6 and bool(_COMMON_ENDING.search(word.form))

@@ -16,6 +16,7 @@ from dxgraph.language.vocabulary import (
     key_and_form,
     merge_vocabularies,
 )
+from dxgraph.language.wordlists import phrases
 
 _LEVELS = ("Elevated", "Increased", "Decreased", "Reduced", "Low", "High")
 
@@ -42,6 +43,9 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
         }
         for name, rank in usable.items():
             names.update((*key_and_form(variant), id, rank) for variant in _variants(name))
+        parents = {current[parent] for parent in draft.parents if parent in current} | _without_degree(
+            drafts, draft
+        )
         concepts.append(
             {
                 "id": id,
@@ -49,7 +53,7 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
                 "kind": draft.kind,
                 "phenotype": draft.phenotype,
                 "vague": not draft.built_in and _is_grouping(draft),
-                "parents": sorted({current[parent] for parent in draft.parents if parent in current} - {id}),
+                "parents": sorted(parents - {id}),
                 "aliases": sorted(draft.aliases - {id}),
                 "synonyms": sorted(set(usable) - {draft.name}),
             }
@@ -60,6 +64,13 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
         pa.table(list(zip(*ordered, strict=True)), schema=NAMES),
         pa.table([list(topics), [draft.id for draft in topics.values()]], schema=TOPICS),
     )
+
+
+def _without_degree(drafts: Drafts, draft: Draft) -> set[str]:
+    """A vocabulary may file "persistent cough" anywhere, but it is a cough."""
+    degree, _, rest = draft.name.partition(" ")
+    plain = drafts.owner(rest) if draft.kind != "disease" or draft.id.startswith("HP:") else None
+    return {plain.id} if plain and degree.lower() in phrases("words", "degree") else set()
 
 
 def _is_grouping(draft: Draft) -> bool:

@@ -13,6 +13,7 @@ _PLACE = phrases("words", "place preposition")
 _APPEARANCE = phrases("words", "appearance")
 _POSTMODIFIERS = phrases("words", "postmodifier")
 _REVERSING = phrases("words", "reversing")
+_NO_NAME_OF_A_SIGN = ("ent", "ant", "al", "ic", "ble", "ive", "ous", "ed", "ful", "st", "ary")
 _GENERA = phrases("words", "genus")
 _SILENT = phrases("words", "silent")
 _LEADS = {tuple(lead.split()) for lead in phrases("words", "lead")}
@@ -82,6 +83,8 @@ class PhraseFinder:
             return span
         if word.verb or (index + 1 < stop and _is_head(words[index + 1])):
             return None
+        if word.form == "sign" and (index == floor or words[index - 1].lower.endswith(_NO_NAME_OF_A_SIGN)):
+            return None  # "the most consistent sign"
         if word.head:
             first = _modifiers_start(words, index, floor)
             if (
@@ -342,7 +345,7 @@ def _place_stop(words: list[Word], start: int, stop: int, named: dict[int, Span]
 
 def _type_stop(words: list[Word], start: int, stop: int) -> int:
     """The end of "type 2", or of the "C" of "hepatitis C", if it starts at `start`. Else `start`."""
-    if start < stop and words[start].text in ("B", "C", "D", "E"):
+    if start < stop and words[start].stems and words[start].text in ("A", "B", "C", "D", "E"):
         return start + 1
     typed = start + 1 < stop and words[start].lower == "type"
     return (

@@ -44,6 +44,7 @@ class CorpusTitle:
     clinical: bool
     symptoms: bool
     openings: tuple[str, ...]
+    sources: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class _Topic:
     @property
     def clinical(self) -> bool:
         return any(title.clinical for title in self.titles)
+
+    @property
+    def sources(self) -> set[str]:
+        return {source for title in self.titles for source in title.sources}
 
     def is_variety_of(self, name: str) -> bool:
         """Whether it opens by calling itself a form of that disease, which is then no synonym."""
@@ -216,7 +221,8 @@ def _as_disease(name: str) -> str:
 
 
 def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
-    """Vocabularies have loose synonyms, so two titles share a disease only if one's text gives the other."""
+    """Vocabularies have loose synonyms. A publisher with an article under each of two titles takes them for
+    two diseases, unless one article gives the other's name."""
     if draft.kind != "disease" and not names_a_disease(draft.name):
         return topics
     ranks = {
@@ -228,7 +234,10 @@ def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
         for topic in topics
         if ranks.get(topic.key, CORPUS_SYNONYM) <= LABEL
         or SequenceMatcher(None, _core(topic.name), _core(main.name)).ratio() > _RESPELT
-        or (not topic.is_variety_of(main.name) and (topic.gives(main) or main.gives(topic)))
+        or (
+            not topic.is_variety_of(main.name)
+            and (topic.sources.isdisjoint(main.sources) or topic.gives(main) or main.gives(topic))
+        )
     ]
 
 

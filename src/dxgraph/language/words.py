@@ -15,7 +15,9 @@ _SIGN_ENDING = re.compile(
 )
 _DRUG_ENDING = re.compile(
     r"\w{2,}(pril|sartan|olol|dipine|statin|thiazide|cillin|mycin|micin|cycline|floxacin|azole|mab|tinib|ovir"
-    r"|azepam|oxetine|triptan|gliptin|gliflozin|glutide|dronate|asone|platin|rubicin|parin|xaban|profen|semide)$"
+    r"|azepam|oxetine|triptan|gliptin|gliflozin|glutide|dronate|asone|platin|rubicin|parin|xaban|profen|semide"
+    r"|terol|tidine|zosin|afil|thalidone|pentin|lukast|barbital|caine|ridone|apine|ipramine|triptyline|limus"
+    r"|sporine|taxel|uracil|tecan|tropium|lactone|setron|fibrate|pidem|racetam|trigine|cillamine)$"
 )
 _NOT_CLINICAL = frozenset(
     {"diagnosis", "prognosis", "stroma", "diploma", "apoptosis", "sympathy", "empathy", "mitosis"}

@@ -15,7 +15,7 @@ from dxgraph.workers.support import Support
 _SKETCH_SIZE = 32
 _SHORTEST_SKETCHED = 12
 # Shares above which two texts count as one. They err towards calling a copy.
-_PASSAGE_OVERLAP = 0.5
+_PASSAGE_OVERLAP = 0.7
 _PHRASE_OVERLAP = 0.6
 _WORD_OVERLAP = 0.8
 # Fewer shared word pairs than this is a stock phrase, such as "symptoms include fever".

@@ -30,6 +30,7 @@ _SPEAKS_OF_SYMPTOMS = (
 def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
     synonyms: dict[str, set[str]] = defaultdict(set)
     openings: dict[str, dict[str, str]] = defaultdict(dict)
+    sources: dict[str, set[str]] = defaultdict(set)
     clinical: set[str] = set()
     symptoms: set[str] = set()
     for shard in shards:
@@ -38,6 +39,7 @@ def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
         table = shard.drop_columns("text").append_column("speaks", speaks).append_column("opening", opening)
         for row in _in_reading_order(table):
             synonyms[row["title"]].update(row["synonyms"])
+            sources[row["title"]].add(row["source"].casefold())
             openings[row["title"]].setdefault(row["article"], row["opening"])
             section = reference_section(row["section"])
             if section == "symptoms" or not row["section"]:
@@ -51,6 +53,7 @@ def corpus_titles(shards: Iterable[pa.Table]) -> list[CorpusTitle]:
             title in clinical,
             title in symptoms,
             tuple(sorted(openings[title].values())),
+            tuple(sorted(sources[title])),
         )
         for title in sorted(synonyms)
     ]

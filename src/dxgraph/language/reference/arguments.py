@@ -96,6 +96,14 @@ class _ArgumentReader:
 
     def take(self, atom: Atom, following: Atom | None) -> None:
         kind = atom.kind
+        if (
+            self._role == "condition"
+            and self._previous
+            and self._previous.kind == "patient"
+            and kind in ("mention", "word", *HEADERS)
+            and not self.argument.head
+        ):
+            self._switch("item")  # "For some people the first symptom is ..."
         if kind == "mention":
             self._mention(atom, following)
         elif kind in _SEPARATORS:

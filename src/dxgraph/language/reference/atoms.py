@@ -1,5 +1,7 @@
 """Reduces a reference sentence to the symbols that its grammar works on."""
 
+import itertools
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from dxgraph.language.cues import Cue, cue_matcher
@@ -24,6 +26,9 @@ _AMOUNTS = frozenset({"half", "one", "two", "usual", "normal", "expected", "aver
 _SUBTYPE_NOUNS = frozenset({"form", "forms", "type", "subtype", "subtypes"})
 _NO_SUBTYPE = frozenset({"common", "classic", "severe", "mild", "milder", "cell", "blood", "seizure"})
 _MAKE_ADJECTIVES = frozenset({"like", "related", "induced", "associated", "free", "causing", "specific"})
+_TAKING = frozenset({"take", "takes", "taking", "given", "receiving", "started", "start", "starting"})
+_NO_DRUG = phrases("words", "no drug")
+_VERBLESS = frozenset({"mention", "word", "preposition", "comma", "and"})
 _NOUN_OR_VERB = {
     "cause": "cause noun",
     "causes": "cause noun",
@@ -50,7 +55,10 @@ class Reduced:
     flags: set[str]
 
 
-def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span]) -> Reduced:
+def reduce_sentence(
+    words: list[Word], first: int, stop: int, spans: list[Span], known: Container[str]
+) -> Reduced:
+    """`known` holds the stems of every name in the lexicon."""
     cues = cue_matcher("reference_cues").find(words, first, stop)
     flags = {cue.kind for cue in cues if cue.kind in FLAGS}
     cue_at = {cue.first: cue for cue in cues}
@@ -85,7 +93,35 @@ def reduce_sentence(words: list[Word], first: int, stop: int, spans: list[Span])
     named = {at for span in spans if span.concept.kind != "exposure" for at in range(span.first, span.stop)}
     if any(words[at].drug and at not in named for at in range(first, stop)):
         flags.add("treatment")
+    if _takes_something_unknown(words, atoms, known):
+        flags.add("treatment")
+    if words[stop - 1].text == ".":
+        _supply_verb(words, atoms)
     return Reduced(atoms, flags)
+
+
+def _takes_something_unknown(words: list[Word], atoms: list[Atom], known: Container[str]) -> bool:
+    """A word that no vocabulary has, after "patients on" or "taking", is most likely a drug."""
+    for before, atom in itertools.pairwise(atoms):
+        word, previous = words[atom.first], words[atom.first - 1].lower
+        if atom.kind == "word" and word.stems and word.stems[0] not in known and len(word.text) > 5:
+            treated = previous == "on" and before.text == "on" and word.form not in _NO_DRUG
+            if previous in _TAKING or (treated and any(one.kind == "patient" for one in atoms)):
+                return True
+    return False
+
+
+def _supply_verb(words: list[Word], atoms: list[Atom]) -> None:
+    """In "memory loss dominates the early course" the unknown word after the subject must be the verb."""
+    if (
+        len(atoms) > 1
+        and atoms[0].kind == "mention"
+        and atoms[1].kind == "word"
+        and atoms[1].text.endswith("s")
+    ):
+        following = words[atoms[1].stop]
+        if following.lower in _DETERMINERS or following.adverb or all(one.kind in _VERBLESS for one in atoms):
+            atoms[1].kind = "verb"
 
 
 def _speaks_of_a_subtype(words: list[Word], first: int, stop: int, spans: list[Span]) -> bool:
@@ -94,6 +130,8 @@ def _speaks_of_a_subtype(words: list[Word], first: int, stop: int, spans: list[S
         if words[index].lower not in _SUBTYPE_NOUNS or any(span.first <= index < span.stop for span in spans):
             continue
         before = [word.lower for word in words[max(first, index - 4) : index]]
+        if index > first and words[index - 1].form != words[index - 1].lower and words[index].lower == "form":
+            continue  # "cavities form"
         numbered = index + 1 < stop and (
             words[index + 1].form[0].isdigit() or len(words[index + 1].text) == 1
         )

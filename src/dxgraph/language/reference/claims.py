@@ -16,9 +16,9 @@ from dxgraph.language.tokens import Tokens
 from dxgraph.language.wordlists import equivalents
 
 _GROUPS = equivalents("spelling", "group")
-_SECTION_KINDS = {"symptoms": "symptom", "complications": "complication", "causes": "cause"}
+_SECTION_KINDS = {"symptoms": "symptom", "complications": "complication", "causes": "cause", "": "labelled"}
 _SOME = frozenset({"some", "many", "most", "few", "other", "of", "certain"})
-_SETS_SUBJECT = frozenset({"shows", "is", "has", "causes", "caused by", "include"})
+_SETS_SUBJECT = frozenset({"shows", "is", "has", "causes", "caused by", "include", "verb"})
 # With one of these in it, a sentence may name a finding without giving it to the disease.
 _UNSAFE_IN_PASSING = frozenset(
     {"negation", "hedge", "contrast", "if", "rare", "absent", "history", "caused by"}
@@ -37,6 +37,7 @@ class ClaimReader:
         self._lexicon, self._tokens, self._setting = lexicon, tokens, setting
         self._owners = Owners(setting, tokens.words)
         self._frames: dict[int, Frame | None] = {}
+        self._is_one_clause = False
         self.ledger = Ledger(setting)
         self._apply = self.ledger.apply
         self.open_frame: Frame | None = None
@@ -44,6 +45,7 @@ class ClaimReader:
         self.subject: list[Owner] = []
 
     def read(self, clauses: Sequence[Clause]) -> None:
+        self._is_one_clause = len(clauses) == 1 and not clauses[0].is_denial
         for clause in clauses:
             frame = self._condition(clause) if clause.conditional else self._clause(clause)
             self._frames[id(clause)] = frame
@@ -168,6 +170,20 @@ class ClaimReader:
             return Frame("trigger", owners) if atom.text.startswith("trigger") else None
         return Frame(argument.header, owners)
 
+    def _described(self, clause: Clause, owners: list[Owner]) -> Frame | None:
+        """In a text on one disease, "the rash spreads to the trunk" and no more than that states a rash."""
+        subject, words = clause.subject, self._tokens.words
+        said = [
+            atom
+            for atom in clause.object_atoms
+            if atom.kind != "preposition" and not words[atom.first].anatomy
+        ]
+        plain = self._is_one_clause and len(said) <= 1 and all(atom.kind == "word" for atom in said)
+        only_findings = subject.head == "mention" and _findings(subject.items) == subject.items
+        if plain and only_findings and not subject.conditions and self._setting.section in ("symptoms", ""):
+            self._occurs(clause, owners)
+        return None
+
     def _no_relation(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         return None
 
@@ -196,7 +212,9 @@ class ClaimReader:
         announced = self.announced or self._setting.announced
         if announced and (not subject.head or (subject.head == "pronoun" and listing)):
             return announced
-        unnamed = listing and self._setting.is_clinical and not any(owner.span for owner in owners)
+        if not listing and target.head in ("", "word") and len(clause.object_atoms) < 2:  # no definition
+            return self._described(clause, owners)
+        unnamed = listing and not self._setting.is_causal and not any(owner.span for owner in owners)
         return self.section_frame() if unnamed else None
 
     def _shows(self, clause: Clause, owners: list[Owner]) -> Frame | None:
@@ -353,6 +371,7 @@ def _findings(items: Iterable[Item]) -> list[Item]:
 
 _RULES: dict[str, Callable[[ClaimReader, Clause, list[Owner]], Frame | None]] = {
     "": ClaimReader._verbless,
+    "verb": ClaimReader._described,
     "is": ClaimReader._is,
     "include": ClaimReader._is,
     "shows": ClaimReader._shows,

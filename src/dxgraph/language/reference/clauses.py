@@ -90,7 +90,7 @@ def _parts(atoms: list[Atom]) -> list[tuple[list[Atom], Atom | None]]:
                 index += 1
             continue
         opens = atom.kind in ("turn", "if") and not (current and _continues_item(atoms, index))
-        closes = leading and atom.kind == "comma" and any(_is_link(one) for one in current)
+        closes = leading and atom.kind == "comma" and (len(current) < 2 or any(map(_is_link, current)))
         if opens or (closes and not _list_goes_on(atoms, index)):
             if current:
                 parts.append((current, opener))

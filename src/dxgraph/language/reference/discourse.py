@@ -22,7 +22,7 @@ class Discourse:
         self._focus = self._heading_focus = self._antecedent = self._topic_owner
         self._announced: Frame | None = None
         self._after_treatment = False
-        self._manifestations: set[str] = set()
+        self._findings_of_topic: set[str] = set()
         self._paragraph_length = self._unfocused = 0
 
     def setting(self, flags: frozenset[str]) -> Setting:
@@ -68,10 +68,8 @@ class Discourse:
     ) -> None:
         """`clause` is the sentence's first, and `role` is "label", "item" or "prose"."""
         subject = clause.subject
-        self._manifestations.update(
-            claim.finding.id
-            for claim in reader.ledger.claims
-            if claim.disease.concept is self._topic and claim.relation == "symptom"
+        self._findings_of_topic.update(
+            claim.finding.id for claim in reader.ledger.claims if claim.disease.concept is self._topic
         )
         if role == "label":
             named = _diseases(subject.owners or [item.span for item in subject.items if not item.example])
@@ -109,7 +107,7 @@ class Discourse:
         described = clinical and concept.phenotype and clause.link != "shows"
         classified = clause.link == "is" and bool(clause.object.header) and not clause.object.owners
         subtype = self._topic is not None and self._topic.id in self._lexicon.broader(concept)
-        return not subtype and (concept.id in self._manifestations or described or classified)
+        return not subtype and (concept.id in self._findings_of_topic or described or classified)
 
 
 def _diseases(spans: Sequence[Span]) -> list[Concept]:

@@ -33,8 +33,8 @@ class Owner:
 class Frame:
     """What being listed here says of an item.
 
-    `kind` is symptom, complication, effect, comorbidity ("patients have"), labelled ("Mumps: ...") or
-    passing, or one of `LEADS_TO`.
+    `kind` is symptom, complication, effect, comorbidity ("patients have"), labelled (findings under a mere
+    label) or passing, or one of `LEADS_TO`.
     """
 
     kind: str

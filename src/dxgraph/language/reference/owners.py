@@ -74,7 +74,11 @@ class Owners:
             and clause.verb.startswith(_SAID_OF_PATIENTS)
         ):
             return self.focus
-        foreign = clause.contrasted or any(span.concept.kind == "exposure" for span in heads)
+        foreign = (
+            self._setting.after_treatment
+            or clause.contrasted
+            or any(span.concept.kind == "exposure" for span in heads)
+        )
         return [] if foreign else self.implied_focus()
 
     def _as_subjects(self, named: list[Owner], clause: Clause) -> list[Owner]:
