@@ -115,7 +115,7 @@ def test_titles_and_their_synonyms_name_new_diseases(disease):
     ("title", "name"),
     [
         ("pelvic inflammatory disease", "pelvic inflammatory disease"),
-        ("roseola", "Roseola"),
+        ("Roseola", "roseola"),
         ("Yaba virus", "Yaba virus infection"),
     ],
 )

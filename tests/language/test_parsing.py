@@ -12,11 +12,7 @@ from dxgraph.language.titles import parse_title
 from dxgraph.language.tokens import tokenize
 from dxgraph.language.topics import CorpusTitle
 
-PIECES = (
-    "Gout|gout|fever|joint pain|asthma|Symptoms|causes|cause of|include|is|a|the|not|no|and|or|which|that|if|whereas"
-    "|unlike|such as|patients with|it|These|risk factor|due to|more likely|type|form|GA|mutations in|E.|elevated|90%"
-    "|.|,|;|:|(|)|-|?|/|#|[1]|\n|\n\n|\n- |\r\n|’s|😀|\x00|\u2028"
-).split("|")
+PIECES = ["Gout", "gout", "fever", "joint pain", "asthma", "Symptoms", "causes", "cause of", "include", "is", "a", "the", "not", "no", "and", "or", "which", "that", "if", "whereas", "unlike", "such as", "patients with", "it", "These", "risk factor", "due to", "more likely", "type", "form", "GA", "mutations in", "E.", "elevated", "90%", ".", ",", ";", ":", "(", ")", "-", "?", "/", "#", "[1]", "\n", "\n\n", "\n- ", "\r\n", "’s", "😀", "\x00", "\u2028"]
 texts = st.one_of(st.lists(st.sampled_from(PIECES), max_size=30).map(" ".join), st.text(max_size=60))
 
 
@@ -55,5 +51,5 @@ def test_a_title_s_name_holds_only_its_own_words(title):
 
 def test_the_quotes_of_a_huge_list_do_not_grow_with_it(reader):
     [(_, statements)] = reader.read([Passage("Gout", "", [], "Symptoms include:" + "\n- fever" * 5000)])
-    assert 100 < len(statements)
+    assert len(statements) > 100
     assert max(statement.end - statement.start for statement in statements) <= 4000

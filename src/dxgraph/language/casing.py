@@ -29,22 +29,23 @@ def in_sentence_case(name: str, ordinary: frozenset[str]) -> str:
         name = name.title()
     parts = name.split(" ")
     return " ".join(
-        _cased(part, after.lower(), ordinary) for part, after in zip(parts, [*parts[1:], ""], strict=True)
+        _cased(part, after.lower(), ordinary, name.isalpha())
+        for part, after in zip(parts, [*parts[1:], ""], strict=True)
     )
 
 
-def _cased(part: str, following: str, ordinary: frozenset[str]) -> str:
+def _cased(part: str, following: str, ordinary: frozenset[str], alone: bool) -> str:
     words = [word_for(text) for text in _WORD.findall(part)]
     named_after = following in _EPONYM_HEADS
     proper = "'s" in part or any(
-        word.titlecase and not _is_common(word, ordinary, named_after) for word in words
+        word.titlecase and not _is_common(word, ordinary, named_after, alone) for word in words
     )
     return part if proper else _WORD.sub(lambda text: text[0].lower() if text[0].istitle() else text[0], part)
 
 
-def _is_common(word: Word, ordinary: frozenset[str], named_after: bool) -> bool:
+def _is_common(word: Word, ordinary: frozenset[str], named_after: bool, alone: bool) -> bool:
     if word.form in forms_of("genus"):
         return False
-    if word.lower in ordinary or word.form in ordinary or word.head or not word.content:
+    if word.anatomy or word.lower in ordinary or word.form in ordinary or word.head or not word.content:
         return True
-    return not named_after and len(word.text) > 6 and bool(_COMMON_ENDING.search(word.form))
+    return alone or (not named_after and len(word.text) > 6 and bool(_COMMON_ENDING.search(word.form)))
