@@ -12,7 +12,12 @@ from dxgraph.language.titles import parse_title
 from dxgraph.language.tokens import tokenize
 from dxgraph.language.topics import CorpusTitle
 
-PIECES = ["Gout", "gout", "fever", "joint pain", "asthma", "Symptoms", "causes", "cause of", "include", "is", "a", "the", "not", "no", "and", "or", "which", "that", "if", "whereas", "unlike", "such as", "patients with", "it", "These", "risk factor", "due to", "more likely", "type", "form", "GA", "mutations in", "E.", "elevated", "90%", ".", ",", ";", ":", "(", ")", "-", "?", "/", "#", "[1]", "\n", "\n\n", "\n- ", "\r\n", "’s", "😀", "\x00", "\u2028"]
+WORDS = (
+    "Gout|gout|fever|joint pain|asthma|Symptoms|causes|cause of|include|is|a|the|not|no|and|or|which|that|if"
+    "|whereas|unlike|such as|patients with|it|These|risk factor|due to|more likely|type|form|GA|mutations in"
+)
+MARKS = "E.|elevated|90%|.|,|;|:|(|)|-|?|/|#|[1]|\n|\n\n|\n- |\r\n|’s|😀|\x00|\u2028"
+PIECES = f"{WORDS}|{MARKS}".split("|")
 texts = st.one_of(st.lists(st.sampled_from(PIECES), max_size=30).map(" ".join), st.text(max_size=60))
 
 

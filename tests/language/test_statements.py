@@ -23,15 +23,27 @@ CASES = [
     ("Affected infants can be feverish.", {"fever": SYMPTOM}),
     ("The features vary. These include nystagmus.", {"nystagmus": SYMPTOM}),
     ("Eye problems can include a clouded lens (cataract).", {"cataract": SYMPTOM}),
-    ("Symptoms include fever, pallor due to bleeding, and cough.", dict.fromkeys(["fever", "pallor", "cough"], SYMPTOM)),
+    (
+        "Symptoms include fever, pallor due to bleeding, and cough.",
+        dict.fromkeys(["fever", "pallor", "cough"], SYMPTOM),
+    ),
     # lists
     ("Symptoms include:\n- weight gain\n- feeling sick", {"weight gain": SYMPTOM, "nausea": SYMPTOM}),
-    ("Symptoms can include:\nbreathlessness\nitchy skin\nSee a doctor.", {"dyspnea": SYMPTOM, "pruritus": SYMPTOM}),
+    (
+        "Symptoms can include:\nbreathlessness\nitchy skin\nSee a doctor.",
+        {"dyspnea": SYMPTOM, "pruritus": SYMPTOM},
+    ),
     ("Symptoms include - a cough - swollen joints", {"cough": SYMPTOM, "joint swelling": SYMPTOM}),
-    ("Signs include the following: Weight loss Hearing problems", {"weight loss": SYMPTOM, "hearing loss": SYMPTOM}),
+    (
+        "Signs include the following: Weight loss Hearing problems",
+        {"weight loss": SYMPTOM, "hearing loss": SYMPTOM},
+    ),
     ("## Symptoms\n\n* diarrhoea\n* ankle oedema\n", {"diarrhea": SYMPTOM, "pedal edema": SYMPTOM}),
     ("It may cause scarring. - Kidney stones.", {"scarring": SYMPTOM}),
-    ("Symptoms include - A cough that does not go away You are at risk if you smoke.", {"cough": SYMPTOM, "smoking": RISK}),
+    (
+        "Symptoms include - A cough that does not go away You are at risk if you smoke.",
+        {"cough": SYMPTOM, "smoking": RISK},
+    ),
     # open phrases
     ("Examination shows Zenker spots.", {"Zenker spots": SYMPTOM}),
     ("Laboratory findings include elevated zorbase.", {"elevated zorbase": SYMPTOM}),
@@ -46,7 +58,10 @@ CASES = [
     ("Smoking raises the risk of {d}.", {"smoking": RISK}),
     ("People with obesity are more likely to develop it.", {"obesity": RISK}),
     ("Hypertension is a major risk factor.", {"hypertension": RISK}),
-    ("You are more likely to get it if you have gout, asthma or obesity.", dict.fromkeys(["gout", "asthma", "obesity"], RISK)),
+    (
+        "You are more likely to get it if you have gout, asthma or obesity.",
+        dict.fromkeys(["gout", "asthma", "obesity"], RISK),
+    ),
     ("{D} is more common in women.", {"female sex": RISK}),
     ("{D} is more common in women of advanced years.", {}),
     ("Blood tests can show causes of {d}, such as gout.", {"gout": CAUSE}),
@@ -73,7 +88,7 @@ CASES = [
     ("Fever is rare. Whether it causes cough is unclear.", {}),
     ("Ask about fever and cough.", {}, "History and Physical"),
     ("Does {d} cause fever?", {}),
-]  # fmt: skip
+]
 
 
 def disease(number):
