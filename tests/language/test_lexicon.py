@@ -10,6 +10,10 @@ id: DOID:552
 name: pneumonia
 
 [Term]
+id: DOID:2
+name: Prinzmetal angina
+
+[Term]
 id: DOID:1
 name: lorn disease
 synonym: "marn disease" EXACT []
@@ -87,6 +91,7 @@ def test_variants_link_to_one_concept(concept, names):
         ["pneumonia", "Streptococcus pneumoniae"],
         ["influenza", "Haemophilus influenzae"],
         ["mouth sores", "mouth pain"],
+        ["visual aura", "focal sensory seizure with visual features"],
     ],
 )
 def test_look_alikes_stay_apart(concept, names):
@@ -96,6 +101,10 @@ def test_look_alikes_stay_apart(concept, names):
 def test_a_disease_vocabulary_gives_the_id_before_hpo(concept):
     assert concept("pneumonia").id == "DOID:552"
     assert concept("fever").id == "HP:0001945"
+
+
+def test_a_disease_vocabulary_s_label_keeps_its_capitals(concept):
+    assert concept("prinzmetal angina").name == "Prinzmetal angina"
 
 
 def test_a_publisher_s_two_titles_share_a_concept_only_if_one_gives_the_other(disease):

@@ -34,6 +34,7 @@ ARTICLES = [
     ("Atlas", "Hemorrhagic shock", "Patients develop shock."),
     ("Atlas", "Cirrhosis", "Complications include portal hypertension."),
     ("Beacon", "Portal hypertension", "The commonest cause is cirrhosis."),
+    ("Cairn", "Cirrhosis", "Patients often develop hypertension."),
     ("Atlas", "Nutrition", "Diets differ. Pellagra can lead to:\n- glossitis"),
     ("Beacon", "Vitamins", "In time, pellagra results in glossitis and worse."),
     ("Cairn", "Pellagra", "It is rare today."),
@@ -100,6 +101,10 @@ def test_a_cause_confirms_a_risk_factor_and_makes_no_second_unit(graph):
 def test_a_complication_and_a_cause_confirm_each_other(graph):
     assert graph.why("portal hypertension", "cirrhosis").units[0].status == "validated"
     assert graph.why("cirrhosis", "portal hypertension").units[0].relation == "cause"
+
+
+def test_portal_hypertension_does_not_confirm_hypertension(graph):
+    assert graph.why("hypertension", "cirrhosis").status == "unconfirmed"
 
 
 def test_retrieval_finds_a_finding_in_other_words(graph):

@@ -10,6 +10,7 @@ from dxgraph.language.casing import in_sentence_case, ordinary_words
 from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, LexiconTables, is_vague
 from dxgraph.language.topics import CorpusTitle, link_titles
 from dxgraph.language.vocabulary import (
+    LABEL,
     TITLE,
     Draft,
     Drafts,
@@ -49,7 +50,7 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
         concepts.append(
             {
                 "id": id,
-                "name": draft.name if draft.built_in else in_sentence_case(draft.name, ordinary),
+                "name": draft.name if _is_cased(draft) else in_sentence_case(draft.name, ordinary),
                 "kind": draft.kind,
                 "phenotype": draft.phenotype,
                 "vague": not draft.built_in and _is_grouping(draft),
@@ -64,6 +65,12 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
         pa.table(list(zip(*ordered, strict=True)), schema=NAMES),
         pa.table([list(topics), [draft.id for draft in topics.values()]], schema=TOPICS),
     )
+
+
+def _is_cased(draft: Draft) -> bool:
+    """Disease vocabularies capitalise only proper names. HPO and titles capitalise any first word."""
+    labelled = draft.names.get(draft.name) == LABEL and draft.id.startswith(("DOID:", "MONDO:"))
+    return draft.built_in or labelled
 
 
 def _without_degree(drafts: Drafts, draft: Draft) -> set[str]:
