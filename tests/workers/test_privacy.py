@@ -72,6 +72,23 @@ def test_one_file_cannot_be_both_corpus_and_records(tmp_path, sample, build):
         build(tmp_path / "kb", corpus=sample.records.parent, records=sample.records)
 
 
+def test_records_cannot_come_back_as_corpus_in_a_later_build(kb, jsonl, build, files):
+    notes = [{"text": f"Zebulonqx has gout, which causes {what}."} for what in ("fever", "nausea")]
+    build(kb, records=jsonl(notes))
+    before = files(kb)
+    with pytest.raises(InputError, match="2 of its 3 rows are records") as error:
+        build(kb, corpus=jsonl([*notes, {"text": "A later note."}]))
+    assert NAME not in str(error.value).lower()
+    assert files(kb) == before
+
+
+def test_a_corpus_may_share_the_odd_case_with_the_records(kb, sample, jsonl, build):
+    case = {"text": "A published case of gout."}
+    build(kb, records=jsonl([case]))
+    report = build(kb, corpus=jsonl([case, {"text": "Gout hurts."}, {"text": "Gout is common."}]))
+    assert report.status.passages == len(sample.passages) + 3
+
+
 def test_a_workspace_inside_an_input_folder_is_not_read_back(sample, jsonl, build):
     folder = jsonl(sample.passages).parent
     build(folder / "kb", corpus=folder, records=sample.records)

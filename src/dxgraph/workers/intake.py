@@ -22,6 +22,7 @@ from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import bucket_of, digest
 from dxgraph.schema.inputs import PASSAGES, RECORDS, SET_ASIDE, TERMS, BadRow
 from dxgraph.workers.executor import Progress
+from dxgraph.workers.record_guard import RecordGuard
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -111,6 +112,7 @@ class Intake:
     ) -> None:
         self._workspace, self._previous, self._inputs, self._progress = workspace, previous, inputs, progress
         self._spill = workspace.path("spill", "rows")
+        self._guard = RecordGuard(previous)
         self._files_read = 0
         self._bad_rows: list[BadRow] = []
 
@@ -136,7 +138,7 @@ class Intake:
         with ExitStack() as stack:
             writers: dict[int, pa.ipc.RecordBatchStreamWriter] = {}
             for file in self._inputs.files[table.kind]:
-                for batch in table.read(file, self._inputs.source):
+                for batch in self._batches(table, file):
                     self._bad_rows += (replace(row, file=_place(file)) for row in batch.bad)
                     for bucket, rows in _new_rows(batch, file, seen, table.bucket_by).items():
                         if bucket not in writers:
@@ -146,6 +148,10 @@ class Intake:
                         writers[bucket].write_table(batch.rows.take(rows))
                 self._file_done()
         return pa.array(list(seen), pa.string())
+
+    def _batches(self, table: _RowTable, file: InputFile) -> Iterator[Batch]:
+        batches = table.read(file, self._inputs.source)
+        return self._guard.checked(file.path, batches) if table.kind == "corpus" else batches
 
     def _file_done(self) -> None:
         self._files_read += 1
