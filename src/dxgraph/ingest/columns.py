@@ -21,9 +21,14 @@ _NAMES = {
     "patient": ["patient_id", "patient", "subject_id person_id mrn"],
     "encounter": ["encounter_id", "encounter", "visit_id hadm_id"],
     "diagnoses": ["diagnoses", "diagnosis dx"],
+    "bare_id": ["id"],  # in a table of patients, unlike `note_id`, this is the patient's
 }
 
 NO_TEXT_COLUMN = "no column holds the text. Name it `text` (or `content`, `body` or `note`)"
+
+
+class MissingColumnError(RowError):
+    """A table lacks the column that its reader requires."""
 
 
 def _plain(name: str) -> str:
@@ -33,9 +38,10 @@ def _plain(name: str) -> str:
 
 
 class Columns:
-    """The columns that one reader wants. It sees no others."""
+    """The columns that one reader wants. It sees no others, and a table must have the first."""
 
     def __init__(self, *wanted: str) -> None:
+        self.required = wanted[0]
         self._known = {
             _plain(name): (column, rank, name)
             for column in wanted

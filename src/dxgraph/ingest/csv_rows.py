@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns
+from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns, MissingColumnError
 from dxgraph.ingest.csv_cells import NO_SEPARATOR, CellReader, CellRow, split_line
 from dxgraph.ingest.decoding import Line, check_raw, first_pieces, read_pieces
 from dxgraph.ingest.rows import Row, RowError
@@ -34,12 +34,12 @@ def read_csv_rows(path: Path, columns: Columns) -> Iterator[Row]:
         return
     header = _find_header(head, columns)
     if not header:
-        raise RowError(f"{NO_TEXT_COLUMN}, in a header row")
+        raise MissingColumnError(f"{NO_TEXT_COLUMN}, in a header row")
     positions = columns.locate(tuple(header.names))
     below, width = head[header.index + 1 :], len(header.names)
     padded = _is_padded(below, header)
     rows = CellReader(path, chain(below, lines), header.separator, header.names)
-    for row in _join_fragments(iter(rows), width, positions["text"] == 0):
+    for row in _join_fragments(iter(rows), width, positions[columns.required] == 0):
         if not row.fault and _is_filler(row.cells, header):
             continue
         try:
@@ -61,7 +61,7 @@ def _head(lines: Iterator[Line]) -> list[Line]:
 
 
 def _find_header(head: list[Line], columns: Columns) -> _Header | None:
-    """The first line that names a text column. A lone "Notes" may be a title, so a fuller line beats it."""
+    """The first line to name the required column. A lone "Notes" may be a title: a fuller line beats it."""
     lone = None
     for index, (_, text) in enumerate(head):
         if len(text) > _MAX_HEADER:
@@ -69,7 +69,7 @@ def _find_header(head: list[Line], columns: Columns) -> _Header | None:
         for separator in _declared_separator(head[0][1]) or _SEPARATORS:
             names = split_line(text, separator)
             known = columns.recognise(names)
-            if "text" not in known:
+            if columns.required not in known:
                 continue
             if sum(bool(name.strip()) for name in names) == 1:
                 lone = lone or _Header(index, separator if len(names) > 1 else NO_SEPARATOR, names)

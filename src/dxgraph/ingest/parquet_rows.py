@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns
-from dxgraph.ingest.rows import Row, RowError, access_error, file_error
+from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns, MissingColumnError
+from dxgraph.ingest.rows import Row, access_error, file_error
 
 _ROWS_AT_ONCE = 64
 _BUFFER = 1 << 20
@@ -34,8 +34,8 @@ def read_parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
 def _rows(file: pq.ParquetFile, columns: Columns) -> Iterator[Row]:
     header = tuple(file.schema_arrow.names)
     wanted = {column: header[position] for column, position in columns.locate(header).items()}
-    if "text" not in wanted:
-        raise RowError(NO_TEXT_COLUMN)
+    if columns.required not in wanted:
+        raise MissingColumnError(NO_TEXT_COLUMN)
     number = 0
     for batch in file.iter_batches(_ROWS_AT_ONCE, columns=list(wanted.values()), use_threads=False):
         for cells in batch.to_pylist():

@@ -57,9 +57,12 @@ def identifier(row: Row, column: str) -> str:
     inexact = isinstance(value, float) and abs(value) >= 2**53
     if inexact or (not row.typed and _ROUNDED.fullmatch(result)):
         raise RowError(f"`{column}` is a number too large to have kept its digits. Export the column as text")
-    if not row.typed and (whole := _WHOLE.fullmatch(result)):
-        return whole[1]
-    return result
+    return result if row.typed else without_point(result)
+
+
+def without_point(id: str) -> str:
+    """A whole number as it was before a spreadsheet or pandas wrote it as 7.0."""
+    return whole[1] if (whole := _WHOLE.fullmatch(id)) else id
 
 
 def names(row: Row, column: str) -> list[str]:
