@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     for note in _notes(report):
         print(display.one_line(note), file=sys.stderr)
     if arguments.json:
-        print(json_line({**asdict(report.status), "changed": report.changed}))
+        print(json_line({**asdict(report.status), "changed": report.changed, "left_out": report.left_out}))
     else:
         print(display.funnel(report.status))
 
@@ -55,6 +55,8 @@ def _notes(report: dxgraph.BuildReport) -> list[str]:
     notes += [f"Skipped {path}: not a type of file that is read" for path in report.skipped[:_LISTED]]
     if len(report.skipped) > _LISTED:
         notes.append(f"... and {len(report.skipped) - _LISTED:,} more files of such types")
+    if report.left_out:
+        notes.append(f"Forgotten rows left out: {report.left_out:,}. See `dxgraph forget --list`.")
     if not report.status.passages:
         notes.append("The workspace has no corpus, so nothing can be explained. Add one with --corpus.")
     if not report.changed:

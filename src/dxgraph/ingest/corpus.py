@@ -6,6 +6,7 @@ from dxgraph.ingest import values
 from dxgraph.ingest.batches import Batch, in_batches
 from dxgraph.ingest.columns import Columns
 from dxgraph.ingest.identity import article_of, row_key, source_of
+from dxgraph.ingest.owners import with_owners
 from dxgraph.ingest.paths import InputFile
 from dxgraph.ingest.reading import read_rows
 from dxgraph.ingest.rows import Row
@@ -17,7 +18,8 @@ _COLUMNS = Columns("text", "id", "source", "article", "title", "section", "synon
 
 def read_passages(file: InputFile, source: str | None) -> Iterator[Batch]:
     """Stream a file as `PASSAGES`. `source` stands in for rows that name none."""
-    return in_batches(read_rows(file, _COLUMNS, lambda row: _passage(row, source)), PASSAGES)
+    results = read_rows(file, _COLUMNS, lambda row: _passage(row, source))
+    return in_batches(with_owners(results, source, are_records=False), PASSAGES)
 
 
 def _passage(row: Row, given_source: str | None) -> dict[str, object]:

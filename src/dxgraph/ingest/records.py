@@ -6,6 +6,7 @@ from dxgraph.ingest import values
 from dxgraph.ingest.batches import Batch, in_batches
 from dxgraph.ingest.columns import Columns
 from dxgraph.ingest.identity import row_key, source_of
+from dxgraph.ingest.owners import with_owners
 from dxgraph.ingest.paths import InputFile
 from dxgraph.ingest.reading import read_rows
 from dxgraph.ingest.rows import Row, RowError
@@ -18,7 +19,8 @@ _TEXT_COLUMNS = Columns("text", "id")
 
 def read_records(file: InputFile, source: str | None) -> Iterator[Batch]:
     """Stream a file as `RECORDS`. `source` stands in for rows that name none."""
-    return in_batches(read_rows(file, _RECORD_COLUMNS, lambda row: _record(row, source)), RECORDS)
+    results = read_rows(file, _RECORD_COLUMNS, lambda row: _record(row, source))
+    return in_batches(with_owners(results, source, are_records=True), RECORDS)
 
 
 def read_texts(file: InputFile) -> Iterator[tuple[str | int, str | BadRow]]:

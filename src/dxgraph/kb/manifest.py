@@ -8,7 +8,7 @@ from typing import Any
 from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.ids import digest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Manifest:
 
     `rules` is a hash of the code and word lists that made it, and `last_inputs` of the files last given.
     `sizes` has each path's bytes, by which a build tells one that was cut short.
+    `last_left_out` counts the rows of the files last given that tombstones kept out.
     """
 
     workspace: str
@@ -26,6 +27,7 @@ class Manifest:
     tables: dict[str, dict[str, str]] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Any] = field(default_factory=dict)
+    last_left_out: int = 0
 
     @property
     def files(self) -> set[str]:

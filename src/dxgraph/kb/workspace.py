@@ -10,14 +10,16 @@ from typing import IO
 import portalocker
 import pyarrow as pa
 
-from dxgraph.kb.files import atomically, read_table, remove, size_of
+from dxgraph.kb.files import atomically, read_table, remove, size_of, write_table
 from dxgraph.kb.manifest import Manifest, read_manifest
 from dxgraph.schema.errors import WorkspaceBusyError, WorkspaceError
+from dxgraph.schema.ids import digest
+from dxgraph.schema.inputs import BadRow
 
 # All that derives from records, other than a unit's count of them.
-_PRIVATE_TABLES = frozenset({"records", "proposals", "record_rejections", "set_aside", "spill"})
+_PRIVATE_TABLES = frozenset({"records", "proposals", "record_rejections", "set_aside", "tombstones", "spill"})
 # What the user gave. Every other table can be made again from these.
-_INPUT_TABLES = ("passages", "records", "terms", "set_aside")
+_INPUT_TABLES = ("passages", "records", "terms", "set_aside", "tombstones")
 _AREAS = ("public", "private")
 _LOCK = "build.lock"
 
@@ -36,6 +38,13 @@ class Workspace:
 
     def path(self, table: str, name: str) -> Path:
         return self.root / ("private" if table in _PRIVATE_TABLES else "public") / table / name
+
+    def store(self, table: str, rows: pa.Table) -> Path:
+        """Writes a shard of an input table, named by its content."""
+        path = self.path(table, f"{digest(rows.to_pydict())}.parquet")
+        if not path.exists():
+            write_table(rows, path)
+        return path
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -94,21 +103,26 @@ class Workspace:
         if not self._manifest.exists() or read_manifest(self._manifest) != manifest:
             _write_text(self._manifest, text)
 
-    def collect(self, current: Manifest) -> None:
-        """Deletes every file that neither the current generation nor a pinned one needs."""
-        needed = current.files
+    def collect(self, current: Manifest) -> list[Manifest]:
+        """Deletes what neither the current generation nor a pinned one needs, and returns those pinned."""
+        pinned = []
         for path in self._generations.iterdir():
             if path == self._generation(current.generation):
                 continue
             with path.open("r+") as generation:  # NFS locks only a writable file exclusively
                 if not _try_lock(generation, portalocker.LockFlags.EXCLUSIVE):
-                    needed |= read_manifest(path).files
+                    pinned.append(read_manifest(path))
                     continue
             path.unlink()
-        for area in _AREAS:
-            for path in (self.root / area).glob("*/*"):
-                if self.relative(path) not in needed:
-                    remove(path)
+        for path in self.leftovers(current, *pinned):
+            remove(path)
+        return pinned
+
+    def leftovers(self, *manifests: Manifest) -> list[Path]:
+        """The shards, drafts and spill that none of these generations needs."""
+        needed = {file for manifest in manifests for file in manifest.files}
+        paths = (path for area in _AREAS for path in (self.root / area).glob("*/*"))
+        return [path for path in paths if self.relative(path) not in needed]
 
     def pin(self) -> "Generation":
         """The current generation, whose files stay until it is closed."""
@@ -144,6 +158,9 @@ class Generation:
     def shards(self, table: str) -> dict[str, Path]:
         return {name: self._root / path for name, path in self.manifest.tables.get(table, {}).items()}
 
+    def inputs(self) -> dict[str, dict[str, Path]]:
+        return {table: self.shards(table) for table in _INPUT_TABLES}
+
     def is_whole(self, path: Path) -> bool:
         return size_of(path) == self.manifest.sizes[path.relative_to(self._root).as_posix()]
 
@@ -155,6 +172,11 @@ class Generation:
         """The columns of `schema`, from one shard or from all."""
         paths = [path for name, path in self.shards(table).items() if shard in (None, name)]
         return pa.concat_tables([read_shard(path, schema.names) for path in paths] or [schema.empty_table()])
+
+    def bad_rows(self) -> list[BadRow]:
+        """The rows set aside, with defaults for the columns that format 1 lacks."""
+        shards = self.shards("set_aside").values()
+        return [BadRow(**row) for path in shards for row in read_shard(path).to_pylist()]
 
     def close(self) -> None:
         if self._pin:

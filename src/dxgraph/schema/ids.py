@@ -21,5 +21,10 @@ def unit_id(finding: str, disease: str, relation: str) -> str:
     return f"unit:{digest(finding, disease, relation)[:20]}"
 
 
+def owner_hash(kind: str, source: str, id: str = "") -> str:
+    """Stands for a source, record or patient. Tombstones store it, so it must never change."""
+    return digest("owner", kind, source.casefold(), id)
+
+
 def bucket_of(key: str) -> int:
     return hashlib.blake2b(key.encode(), digest_size=1).digest()[0] % BUCKETS

@@ -48,7 +48,18 @@ TERMS = pa.schema(
     ]
 )
 
-SET_ASIDE = pa.schema([("file", _TEXT), ("line", pa.int64()), ("cause", _TEXT), ("content", _TEXT)])
+SET_ASIDE = pa.schema(
+    [
+        ("file", _TEXT),
+        ("line", pa.int64()),
+        ("cause", _TEXT),
+        ("content", _TEXT),
+        # Whose row it is, if that could be read; hashed, as a broken row has its text in any cell.
+        ("source_hash", _TEXT),
+        ("record_hash", _TEXT),
+        ("patient_hash", _TEXT),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -59,3 +70,6 @@ class BadRow:
     line: int
     cause: str
     content: str
+    source_hash: str = ""
+    record_hash: str = ""
+    patient_hash: str = ""

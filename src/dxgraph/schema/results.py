@@ -106,9 +106,13 @@ class Status:
 
 @dataclass(frozen=True)
 class BuildReport:
-    """`changed` is false if the build found nothing to do. `skipped` are files of a type that is not read."""
+    """`changed` is false if the build found nothing to do. `skipped` are files of a type that is not read.
+
+    `left_out` counts the rows of this build's files that were kept out because they are forgotten.
+    """
 
     status: Status
     changed: bool
     set_aside: list[SetAside]
     skipped: list[str]
+    left_out: int = 0

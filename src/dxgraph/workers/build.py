@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from dxgraph.ingest.paths import Kind
 from dxgraph.ingest.rows import printable
@@ -37,8 +38,7 @@ def build(
     in all. A build that fails or is killed leaves the last finished one in place, and the same call
     resumes it.
     """
-    if workers is not None and workers < 1:
-        raise InputError(f"A build cannot run on {workers} workers", "Give 1 or more")
+    check_workers(workers)
     workspace = Workspace(kb)
     patterns: dict[Kind, Paths] = {
         "corpus": as_list(corpus),
@@ -52,7 +52,7 @@ def build(
     with workspace.building():
         previous = workspace.current()
         try:
-            manifest = _updated(workspace, previous, inputs, workers, progress or _ignore)
+            manifest = _updated(workspace, previous, inputs, workers, progress or ignore_progress)
         except InputError:
             if is_new and not previous.generation:
                 remove(workspace.root)
@@ -66,14 +66,20 @@ def build(
         manifest.generation != previous.generation,
         [SetAside(row["file"], row["line"], row["cause"]) for row in rows if row["file"] in given],
         [printable(path) for path in inputs.skipped],
+        manifest.last_left_out if inputs.all_files else 0,
     )
+
+
+def check_workers(workers: int | None) -> None:
+    if workers is not None and workers < 1:
+        raise InputError(f"A build cannot run on {workers} workers", "Give 1 or more")
 
 
 def as_list(paths: OnePathOrMore) -> Paths:
     return [paths] if isinstance(paths, str | os.PathLike) else paths
 
 
-def _ignore(stage: str, done: int, total: int) -> None:
+def ignore_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
@@ -84,11 +90,26 @@ def _updated(
     is_whole = not workspace.discard_damaged(previous)
     if (previous.rules, previous.last_inputs) == (rules_hash(), fingerprint) and is_whole:
         return previous
-    shards = Intake(workspace, Generation(workspace, previous), inputs, progress).run()
+    intake = Intake(workspace, Generation(workspace, previous), inputs, progress)
+    manifest = derived(workspace, previous, intake.run(), workers, progress, is_whole=is_whole)
+    left_out = intake.sieve.left_out if inputs.all_files else previous.last_left_out
+    return replace(manifest, last_inputs=fingerprint, last_left_out=left_out)
+
+
+def derived(
+    workspace: Workspace,
+    previous: Manifest,
+    shards: dict[str, dict[str, Path]],
+    workers: int | None,
+    progress: Progress,
+    *,
+    is_whole: bool,
+) -> Manifest:
+    """The generation that these input shards give, which is `previous` if they change nothing."""
     with closing(LocalExecutor(workers, progress)) as executor:
         tables = Pipeline(workspace, shards, executor, progress).run()
     if tables == previous.tables and is_whole:
-        return replace(previous, last_inputs=fingerprint)
-    manifest = Manifest(previous.workspace, previous.generation + 1, rules_hash(), fingerprint, tables)
+        return previous
+    manifest = Manifest(previous.workspace, previous.generation + 1, rules_hash(), tables=tables)
     sizes = {path: size_of(workspace.root / path) for path in sorted(manifest.files)}
     return replace(manifest, sizes=sizes, counts=counts(Generation(workspace, manifest)))

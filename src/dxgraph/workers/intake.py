@@ -16,13 +16,15 @@ from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import InputFile, Kind, find_files
 from dxgraph.ingest.records import read_records
 from dxgraph.ingest.rows import printable
-from dxgraph.kb.files import remove, write_table
+from dxgraph.kb.files import remove
+from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, Workspace, read_shard
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import bucket_of, digest
 from dxgraph.schema.inputs import PASSAGES, RECORDS, SET_ASIDE, TERMS, BadRow
 from dxgraph.workers.executor import Progress
 from dxgraph.workers.record_guard import RecordGuard
+from dxgraph.workers.sieve import Sieve
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -113,6 +115,7 @@ class Intake:
         self._workspace, self._previous, self._inputs, self._progress = workspace, previous, inputs, progress
         self._spill = workspace.path("spill", "rows")
         self._guard = RecordGuard(previous)
+        self.sieve = Sieve(Tombstones.of(previous))
         self._files_read = 0
         self._bad_rows: list[BadRow] = []
 
@@ -129,8 +132,9 @@ class Intake:
         finally:
             remove(self._spill.parent)
         return shards | {
-            "terms": {"all": self._store("terms", terms)},
+            "terms": {"all": self._workspace.store("terms", terms)},
             "set_aside": {"all": self._set_aside()},
+            "tombstones": self._previous.shards("tombstones"),
         }
 
     def _spill_rows(self, table: _RowTable) -> pa.Array:
@@ -147,11 +151,12 @@ class Intake:
                             writers[bucket] = stack.enter_context(pa.ipc.new_stream(sink, table.schema))
                         writers[bucket].write_table(batch.rows.take(rows))
                 self._file_done()
-        return pa.array(list(seen), pa.string())
+        return pa.array([*seen, *self.sieve.keys_left_out[table.kind]], pa.string())
 
     def _batches(self, table: _RowTable, file: InputFile) -> Iterator[Batch]:
         batches = table.read(file, self._inputs.source)
-        return self._guard.checked(file.path, batches) if table.kind == "corpus" else batches
+        checked = self._guard.checked(file.path, batches) if table.kind == "corpus" else batches
+        return self.sieve.sifted(table.kind, checked)
 
     def _file_done(self) -> None:
         self._files_read += 1
@@ -173,7 +178,7 @@ class Intake:
                     parts.append(pa.ipc.open_stream(source).read_all())
             rows = pa.concat_tables(parts).sort_by("key")
             if len(rows):
-                merged[bucket] = self._store(table.name, rows)
+                merged[bucket] = self._workspace.store(table.name, rows)
         return merged
 
     def _terms(self) -> pa.Table:
@@ -194,20 +199,12 @@ class Intake:
     def _set_aside(self) -> Path:
         """Rows set aside earlier stay until their file is given again."""
         given = self._inputs.places
-        rows = [
-            row for row in self._previous.read("set_aside", SET_ASIDE).to_pylist() if row["file"] not in given
-        ]
+        rows = [asdict(row) for row in self._previous.bad_rows() if row.file not in given]
         rows += map(asdict, self._bad_rows)
-        return self._store(
+        return self._workspace.store(
             "set_aside",
             pa.Table.from_pylist(rows, SET_ASIDE).sort_by([("file", "ascending"), ("line", "ascending")]),
         )
-
-    def _store(self, table: str, rows: pa.Table) -> Path:
-        path = self._workspace.path(table, f"{digest(rows.to_pydict())}.parquet")
-        if not path.exists():
-            write_table(rows, path)
-        return path
 
 
 def _new_rows(
