@@ -85,6 +85,12 @@ def build() -> Callable[..., dxgraph.BuildReport]:
     return build
 
 
+@pytest.fixture
+def small_hpo(monkeypatch: pytest.MonkeyPatch) -> None:
+    """The same few terms, for calls that rebuild a workspace without going through `build`."""
+    monkeypatch.setattr("dxgraph.language.lexicon_builder._built_in_hpo", lambda: read_obo(_SMALL_HPO))
+
+
 @pytest.fixture(scope="session")
 def environment(tmp_path_factory: pytest.TempPathFactory) -> dict[str, str]:
     """Gives a subprocess the same few terms, through a stand-in for the package that ships HPO."""

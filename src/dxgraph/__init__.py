@@ -14,12 +14,14 @@ from dxgraph.schema.errors import (
     WorkspaceBusyError,
     WorkspaceError,
 )
+from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.results import BuildReport, Concept, Evidence, Mention, Status, Unit, Verdict
 
 if TYPE_CHECKING:
     from dxgraph.queries.knowledge_base import KnowledgeBase
     from dxgraph.workers.build import build
     from dxgraph.workers.extractor import Extractor
+    from dxgraph.workers.forget import forget, lift_tombstones, list_tombstones
 
 __all__ = [
     "BuildReport",
@@ -27,17 +29,23 @@ __all__ = [
     "DxgraphError",
     "Evidence",
     "Extractor",
+    "ForgetReport",
     "InputError",
     "KnowledgeBase",
+    "LiftReport",
     "Mention",
     "QueryError",
     "Status",
+    "Tombstone",
     "Unit",
     "Verdict",
     "WorkerError",
     "WorkspaceBusyError",
     "WorkspaceError",
     "build",
+    "forget",
+    "lift_tombstones",
+    "list_tombstones",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -45,6 +53,9 @@ _LAZY = {
     "Extractor": "dxgraph.workers.extractor",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
+    "forget": "dxgraph.workers.forget",
+    "lift_tombstones": "dxgraph.workers.forget",
+    "list_tombstones": "dxgraph.workers.forget",
 }
 
 if not TYPE_CHECKING:

@@ -24,6 +24,11 @@ import pytest
         ("query --kb {kb} --cypher MATCH(", "Correct the query"),
         ("export --kb {kb} --format xml --out {new}", "jsonl"),
         ("export --kb {kb} --out {kb}", "not a regular file"),
+        ("forget --kb {new} --source Atlas", "no finished build"),
+        ("forget --kb {new} --list", "no finished build"),
+        ("forget --kb {kb} --source Atlass", "Close names: 'Atlas'"),
+        ("forget --kb {kb} --patients-from {new}", "does not exist"),
+        ("forget --kb {kb} --list --source Atlas", "every tombstone"),
         ("demo --kb {kb}", "new folder"),
     ],
 )

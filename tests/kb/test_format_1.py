@@ -1,11 +1,12 @@
-"""A workspace written in format 1 stays readable, and can be built on."""
+"""A workspace written in format 1 stays readable, and can be built on and forgotten from."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from dxgraph import KnowledgeBase
+from dxgraph import KnowledgeBase, forget, list_tombstones
 
 FOLDER = Path(__file__).parent / "format_1"
 PAIRS = "MATCH (f:Finding)-[:CAUSED_BY]->(d:Disease) RETURN f.id + ' ' + d.id AS pair ORDER BY pair"
@@ -29,6 +30,7 @@ def test_it_opens(old, export):
         }
         assert kb.why("joint pain", "measles").code == "denied"
         assert kb.why("cough", "gout").code == "no_passage"
+        assert kb.set_aside() == []
     assert export(old) == (FOLDER / "units.jsonl").read_bytes()
 
 
@@ -42,4 +44,15 @@ def test_building_on_it_equals_a_fresh_build(old, tmp_path, jsonl, build, export
         records=FOLDER / "records.jsonl",
         vocab=FOLDER / "diseases.obo",
     )
+    assert export(old) == export(tmp_path / "fresh")
+
+
+@pytest.mark.usefixtures("small_hpo")
+def test_forgetting_from_it_equals_a_fresh_build(old, tmp_path, build, export):
+    assert list_tombstones(old) == []
+    [record] = map(json.loads, (FOLDER / "records.jsonl").read_text().splitlines())
+    assert forget(old, records=record["id"]).removed.records == 1
+    # A release that knows no tombstones must refuse it.
+    assert json.loads((old / "manifest.json").read_text())["format"] == 2
+    build(tmp_path / "fresh", corpus=FOLDER / "corpus.jsonl", vocab=FOLDER / "diseases.obo")
     assert export(old) == export(tmp_path / "fresh")

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from dxgraph.cli import build, demo, display, export, extract, query, status, why
+from dxgraph.cli import build, demo, display, export, extract, forget, query, status, why
 from dxgraph.schema.errors import DxgraphError
 
-_COMMANDS = (demo, build, status, why, extract, query, export)
+_COMMANDS = (demo, build, status, why, extract, query, export, forget)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return 2
     except KeyboardInterrupt:
-        print("dxgraph: interrupted. A build resumes if you run it again.", file=sys.stderr)
+        print("dxgraph: interrupted. A build or a forget resumes if you run it again.", file=sys.stderr)
         return 130
     return 0
 
