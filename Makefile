@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test clean
+.PHONY: install demo lint test neo4j-start neo4j-stop clean
 
 install: .venv/.installed
 
@@ -16,6 +16,12 @@ lint: .venv/.installed-dev
 
 test: lint
 	$(BIN)/pytest
+
+neo4j-start: install
+	@$(BIN)/python dev/neo4j_server.py start
+
+neo4j-stop: install
+	@$(BIN)/python dev/neo4j_server.py stop
 
 clean:
 	rm -rf .venv .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

@@ -1,0 +1,32 @@
+<!-- Names the Neo4j Community jars that neo4j_server.py has Maven fetch. Nothing is compiled. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>dxgraph</groupId>
+  <artifactId>neo4j-server</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <properties>
+    <!-- The 5.26 line has long-term support, and is the last to run on Java 17. -->
+    <neo4j.version>5.26.30</neo4j.version>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>org.neo4j</groupId>
+      <artifactId>neo4j</artifactId>
+      <version>${neo4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.neo4j</groupId>
+      <artifactId>neo4j-command-line</artifactId>
+      <version>${neo4j.version}</version>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>
