@@ -10,52 +10,75 @@ from dxgraph.schema.errors import (
     DxgraphError,
     InputError,
     QueryError,
+    StoreError,
+    StoreUnavailableError,
     WorkerError,
     WorkspaceBusyError,
     WorkspaceError,
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.results import BuildReport, Concept, Evidence, Mention, Status, Unit, Verdict
+from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verification
 
 if TYPE_CHECKING:
+    from dxgraph.queries.diff import diff
+    from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
+    from dxgraph.queries.verify import verify
     from dxgraph.workers.build import build
     from dxgraph.workers.extractor import Extractor
     from dxgraph.workers.forget import forget, lift_tombstones, list_tombstones
+    from dxgraph.workers.importing import import_snapshot
 
 __all__ = [
     "BuildReport",
+    "Change",
     "Concept",
     "DxgraphError",
     "Evidence",
     "Extractor",
     "ForgetReport",
+    "Graph",
+    "GraphVersion",
     "InputError",
     "KnowledgeBase",
     "LiftReport",
     "Mention",
     "QueryError",
     "Status",
+    "StoreError",
+    "StoreUnavailableError",
+    "SyncReport",
     "Tombstone",
     "Unit",
     "Verdict",
+    "Verification",
     "WorkerError",
     "WorkspaceBusyError",
     "WorkspaceError",
     "build",
+    "connect",
+    "diff",
     "forget",
+    "import_snapshot",
     "lift_tombstones",
     "list_tombstones",
+    "verify",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
 _LAZY = {
     "Extractor": "dxgraph.workers.extractor",
+    "Graph": "dxgraph.queries.graph",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
+    "connect": "dxgraph.queries.graph",
+    "diff": "dxgraph.queries.diff",
     "forget": "dxgraph.workers.forget",
+    "import_snapshot": "dxgraph.workers.importing",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
+    "verify": "dxgraph.queries.verify",
 }
 
 if not TYPE_CHECKING:

@@ -25,6 +25,7 @@ SHAPES = {
 def rows_of(schema, chance, keys):
     values = {
         pa.string(): STRINGS,
+        pa.bool_(): [None, True],
         pa.int64(): [None, 0, 2**40],
         pa.float64(): [None, 0.0, 0.649],
         pa.list_(pa.string()): [None, [], [""], ["a,b", "['c']"]],

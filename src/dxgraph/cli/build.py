@@ -5,12 +5,11 @@ example:
 """
 
 import argparse
-import sys
 from contextlib import closing
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import display, options
+from dxgraph.cli import display, options, sync
 from dxgraph.cli.progress import ProgressDisplay
 from dxgraph.schema.jsonl import json_line
 
@@ -26,10 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--source", type=options.text, metavar="NAME", help="the publisher of rows that name none"
     )
     parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: every core)")
+    options.add_neo4j(parser, "then sync to this database")
+    sync.add_sync_options(parser)
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    sync.check_before_build(arguments)
     with closing(ProgressDisplay()) as progress:
         report = dxgraph.build(
             arguments.kb,
@@ -41,11 +43,17 @@ def run(arguments: argparse.Namespace) -> None:
             progress=progress,
         )
     for note in _notes(report):
-        print(display.one_line(note), file=sys.stderr)
-    if arguments.json:
-        print(json_line({**asdict(report.status), "changed": report.changed, "left_out": report.left_out}))
-    else:
+        display.note(note)
+    result = {**asdict(report.status), "changed": report.changed, "left_out": report.left_out}
+    if not arguments.json:
         print(display.funnel(report.status))
+    if arguments.neo4j:
+        synced = sync.synced(arguments)
+        result["neo4j"] = asdict(synced)
+        if not arguments.json:
+            print(f"\n{sync.summary(synced)}")
+    if arguments.json:
+        print(json_line(result))
 
 
 def _notes(report: dxgraph.BuildReport) -> list[str]:

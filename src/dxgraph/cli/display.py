@@ -2,13 +2,16 @@
 
 import re
 import shutil
+import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.results import Evidence, Status, Unit, Verdict
+from dxgraph.schema.sharing import GraphVersion
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
+_WITHHELD = "(text withheld)"
 _RELATIONS = {"symptom": "is a symptom of", "cause": "is a cause of", "risk_factor": "is a risk factor for"}
 
 
@@ -43,16 +46,17 @@ def _evidence(evidence: Sequence[Evidence]) -> list[str]:
         lines.append(
             "  " + one_line(f"{one.role}: {one.source}, {one.title} ({one.ref}, {one.start}-{one.end})")
         )
-        lines.append(_wrapped(f'"{one.quote}"', "    "))
+        lines.append(_wrapped(f'"{one.quote}"' if one.quote else _WITHHELD, "    "))
     return lines
 
 
 def _unit(unit: Unit) -> list[str]:
     grade = f"grade {unit.grade}" if unit.grade else "no grade"
+    records = "hidden" if unit.records is None else f"{unit.records:,}"
     return [
         one_line(f"{unit.finding.name} {_RELATIONS[unit.relation]} {unit.disease.name}"),
-        f"  {unit.status}, {grade}, confidence {unit.confidence:.2f}, records: {unit.records:,}",
-        _wrapped(unit.explanation, "  "),
+        f"  {unit.status}, {grade}, confidence {unit.confidence:.2f}, records: {records}",
+        _wrapped(unit.explanation or _WITHHELD, "  "),
         *_evidence(unit.evidence),
     ]
 
@@ -65,12 +69,39 @@ def verdict(result: Verdict) -> str:
     return "\n".join([*lines, *_evidence(result.evidence)])
 
 
+def version(graph: GraphVersion) -> str:
+    units = f"{graph.units:,} validated" + (
+        f" and {graph.unconfirmed:,} unconfirmed" if graph.unconfirmed else ""
+    )
+    lines = [
+        f"Neo4j holds version {graph.version}: {units} units"
+        if graph.complete
+        else f"Neo4j is incomplete. A sync to version {graph.version} is running or was cut off",
+        f"It is from generation {graph.generation} of workspace {graph.workspace}",
+    ]
+    if graph.min_count:
+        lines.append(
+            f"Counts of records below {graph.min_count:,} are hidden, until a sync with --min-count 0"
+        )
+    return "\n".join(f"{line}." for line in lines)
+
+
+def note(text: str) -> None:
+    print(one_line(text), file=sys.stderr)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
+    return "" if value is None else one_line(value)
+
+
 def table(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return "(no rows)"
     cells = [
         [one_line(name) for name in rows[0]],
-        *([one_line(value) for value in row.values()] for row in rows),
+        *([_cell(value) for value in row.values()] for row in rows),
     ]
     widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])

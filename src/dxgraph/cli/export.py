@@ -1,27 +1,70 @@
-"""Write the units to a file.
+"""Write the graph as JSON Lines, a snapshot, files for Neo4j's bulk importer, or KGX.
 
-example:
+examples:
   dxgraph export --kb kb --format jsonl --out units.jsonl
+  dxgraph export --kb kb --format snapshot --out v1 --min-count 5 --withhold StatPearls
 """
 
 import argparse
+from typing import get_args
 
 import dxgraph
-from dxgraph.cli import options
+from dxgraph.cli import display, options
 from dxgraph.schema.jsonl import json_line
+from dxgraph.schema.sharing import ExportFormat
+
+_NEXT_STEPS = {
+    "snapshot": "Read its README.md, above all the licences, before you pass it on.",
+    "neo4j": "In that folder, with Neo4j stopped, run `neo4j-admin database import full neo4j @import.args`. "
+    "Then run indexes.cypher, or `dxgraph sync` with the same options.",
+}
+
+
+def _licence(argument: str) -> tuple[str, str]:
+    source, _, licence = options.text(argument).partition("=")
+    if not source.strip() or not licence.strip():
+        raise argparse.ArgumentTypeError("not SOURCE=LICENCE")
+    return source, licence.strip()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_kb(parser)
-    parser.add_argument("--format", choices=["jsonl"], default="jsonl", help="one unit a line")
-    parser.add_argument("--out", required=True, metavar="PATH", help="the file to write")
+    parser.add_argument("--format", choices=get_args(ExportFormat), default="jsonl", help="default: jsonl")
+    parser.add_argument("--out", required=True, metavar="PATH", help="a file for jsonl, else a folder")
     options.add_unconfirmed(parser)
+    options.add_min_count(parser, "none is hidden")
+    parser.add_argument(
+        "--withhold",
+        action="append",
+        default=[],
+        type=options.text,
+        metavar="SOURCE",
+        help="leave out this source's text, and keep its citations; repeatable",
+    )
+    parser.add_argument(
+        "--licence",
+        "--license",
+        action="append",
+        default=[],
+        type=_licence,
+        metavar="SOURCE=LICENCE",
+        help="for a snapshot, the licence of a source's passages that state none; repeatable",
+    )
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     with dxgraph.KnowledgeBase(arguments.kb) as kb:
-        count = kb.export_jsonl(arguments.out, unconfirmed=arguments.unconfirmed)
+        count = kb.export(
+            arguments.out,
+            arguments.format,
+            unconfirmed=arguments.unconfirmed,
+            min_count=arguments.min_count or 0,
+            withhold=arguments.withhold,
+            licences=dict(arguments.licence),
+        )
     kind = "validated and unconfirmed" if arguments.unconfirmed else "validated"
     summary = {"out": arguments.out, "units": count}
     print(json_line(summary) if arguments.json else f"Wrote {count:,} {kind} units to {arguments.out}")
+    if arguments.format in _NEXT_STEPS:
+        display.note(_NEXT_STEPS[arguments.format])

@@ -5,7 +5,6 @@ example:
 """
 
 import argparse
-import sys
 from dataclasses import asdict
 
 import dxgraph
@@ -28,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     for row in dxgraph.Extractor(arguments.vocab).rows(arguments.file):
         if row.error:
-            print(display.one_line(f"Not read: {row.error}"), file=sys.stderr)
+            display.note(f"Not read: {row.error}")
         if arguments.json:
             print(json_line({key: value for key, value in asdict(row).items() if value is not None}))
         else:

@@ -2,15 +2,30 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from dxgraph.cli import build, demo, display, export, extract, forget, query, status, why
+from dxgraph.cli import (
+    build,
+    demo,
+    diff,
+    display,
+    export,
+    extract,
+    forget,
+    import_,
+    query,
+    status,
+    sync,
+    verify,
+    why,
+)
 from dxgraph.schema.errors import DxgraphError
 
-_COMMANDS = (demo, build, status, why, extract, query, export, forget)
+_COMMANDS = (demo, build, status, why, extract, query, sync, export, import_, diff, verify, forget)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -24,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     for module in _COMMANDS:
         summary, _, example = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
-            module.__name__.rpartition(".")[2],
+            module.__name__.rpartition(".")[2].rstrip("_"),
             help=summary,
             description=summary,
             epilog=example,
@@ -36,13 +51,24 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parsed(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # argparse takes a list of words only in one run, and `query findings --kb kb disease=gout` has two.
+    if hasattr(arguments, "words") and not any(word.startswith("-") for word in rest):
+        arguments.words += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = _parsed(argv)
     try:
-        arguments.run(arguments)
+        code: int = arguments.run(arguments) or 0
         sys.stdout.flush()
     except DxgraphError as error:
-        print(display.one_line(f"dxgraph: {error}"), file=sys.stderr)
+        display.note(f"dxgraph: {error}")
         return 2
     except BrokenPipeError:  # as in `dxgraph extract ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -55,9 +81,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return 2
     except KeyboardInterrupt:
-        print("dxgraph: interrupted. A build or a forget resumes if you run it again.", file=sys.stderr)
+        print("dxgraph: interrupted. A build, sync or forget resumes if you run it again.", file=sys.stderr)
         return 130
-    return 0
+    return code
 
 
 def run() -> None:
@@ -68,4 +94,6 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # The driver logs each retry, and what it cannot mend is reported as one line anyway.
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())
     sys.exit(main())

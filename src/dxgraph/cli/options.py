@@ -2,6 +2,8 @@
 
 import argparse
 
+from dxgraph.schema.errors import InputError
+
 
 def text(argument: str) -> str:
     try:
@@ -11,8 +13,14 @@ def text(argument: str) -> str:
     return argument
 
 
-def add_kb(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--kb", required=True, metavar="DIR", help="the workspace folder")
+def count(argument: str) -> int:
+    if not argument.isdecimal():
+        raise argparse.ArgumentTypeError("not a whole number of 0 or more")
+    return int(argument)
+
+
+def add_kb(parser: argparse._ActionsContainer, *, required: bool = True) -> None:
+    parser.add_argument("--kb", required=required, metavar="DIR", help="the workspace folder")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -34,3 +42,24 @@ def add_input(parser: argparse.ArgumentParser, name: str, what: str) -> None:
         metavar="PATH",
         help=f"{what}: a file, folder or glob; repeatable",
     )
+
+
+def add_neo4j(parser: argparse._ActionsContainer, what: str, *, required: bool = False) -> None:
+    parser.add_argument(
+        "--neo4j",
+        required=required,
+        type=text,
+        metavar="URI",
+        help=f"{what}, such as bolt://localhost:7687; the password is read from NEO4J_PASSWORD",
+    )
+
+
+def add_min_count(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--min-count", type=count, metavar="N", help=f"hide counts of records below this (default: {default})"
+    )
+
+
+def require_store(arguments: argparse.Namespace) -> None:
+    if arguments.kb is None and arguments.neo4j is None:
+        raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")

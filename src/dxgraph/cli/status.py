@@ -1,7 +1,8 @@
-"""Show what a workspace holds.
+"""Show what a workspace holds, or a Neo4j database, or both.
 
-example:
+examples:
   dxgraph status --kb kb --json
+  dxgraph status --neo4j bolt://localhost:7687
 """
 
 import argparse
@@ -13,14 +14,33 @@ from dxgraph.schema.jsonl import json_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_kb(parser)
-    parser.add_argument("--set-aside", action="store_true", help="list the input rows that could not be read")
+    options.add_kb(parser, required=False)
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument("--set-aside", action="store_true", help="list the input rows that could not be read")
+    options.add_neo4j(shown, "show which version this database holds")
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with dxgraph.KnowledgeBase(arguments.kb) as kb:
-        if arguments.set_aside:
-            display.print_rows([asdict(row) for row in kb.set_aside()], as_json=arguments.json)
-        else:
-            print(json_line(asdict(kb.status())) if arguments.json else display.funnel(kb.status()))
+    options.require_store(arguments)
+    result: dict[str, object] = {}
+    texts = []
+    own = None
+    if arguments.kb is not None:
+        with dxgraph.KnowledgeBase(arguments.kb) as kb:
+            if arguments.set_aside:
+                display.print_rows([asdict(row) for row in kb.set_aside()], as_json=arguments.json)
+                return
+            status = kb.status()
+            own = (kb.id, status.generation)
+        result |= asdict(status)
+        texts.append(display.funnel(status))
+    if arguments.neo4j is not None:
+        with dxgraph.connect(arguments.neo4j) as graph:
+            version = graph.version()
+        assert version
+        is_current = own and version.complete and own == (version.workspace, version.generation)
+        result["neo4j"] = {**asdict(version), "current": is_current}
+        verdict = f"\nThat is {'' if is_current else 'not '}this workspace's current graph." if own else ""
+        texts.append(display.version(version) + verdict)
+    print(json_line(result) if arguments.json else "\n\n".join(texts))

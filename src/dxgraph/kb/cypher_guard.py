@@ -1,6 +1,6 @@
-"""Refuses ad hoc Cypher that does more than read the graph.
+"""Refuses ad hoc Cypher that does more than read the graph, or has no time limit.
 
-A read-only database is no sandbox: LOAD FROM, COPY TO and CALL still reach files.
+A read-only database is no sandbox: LOAD, COPY TO and procedures still reach files and other hosts.
 """
 
 import re
@@ -16,12 +16,30 @@ _BEYOND_READING = re.compile(
     r"(?i)(?<![a-z_$])(?<![a-z_]\.)(CREATE|MERGE|SET|DELETE|REMOVE|DROP|COPY|LOAD|CALL|FOREACH)\b(?!\s*:)"
 )
 _PARAMETER = re.compile(r"\$(\w+)")
+# Subqueries, whose insides are checked like the rest, and full-text search.
+_READING_CALL = re.compile(r"(?i:\bCALL)\s*(?=[{(]|db\.index\.fulltext\.queryNodes\s*\()")
+_LONGEST_SECONDS = 1e6
 
 
-def checked_query(cypher: str, parameters: Collection[str]) -> str:
+def checked_seconds(seconds: float) -> float:
+    if not seconds > 0:
+        raise QueryError(f"A time limit of {seconds:g} s allows no query", "Give a number above 0")
+    return min(seconds, _LONGEST_SECONDS)
+
+
+def out_of_time(seconds: float) -> QueryError:
+    return QueryError(f"The query ran for more than {seconds:g} s", "Narrow it, or allow more time")
+
+
+def checked_query(cypher: str, parameters: Collection[str], *, on_neo4j: bool = False) -> str:
     """The text to run. It has no comments, as the engine could find their ends elsewhere than this check."""
     text = _QUOTED_OR_COMMENT.sub(lambda match: " " if match[0][0] == "/" else match[0], cypher)
     code = _QUOTED_OR_COMMENT.sub(" _ ", text).strip().rstrip(";")
+    if on_neo4j:
+        # Neo4j decodes these before it parses, so one could end a string or spell a keyword.
+        if "\\u" in text:
+            raise QueryError("The query holds a \\u escape", "Write the character itself, or use a parameter")
+        code = _READING_CALL.sub("WITH ", code)
     if ";" in code:
         raise QueryError("The query holds several statements", "Run one at a time")
     if word := _BEYOND_READING.search(code):

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from decimal import Decimal
 from importlib import metadata
 from pathlib import Path
@@ -12,17 +12,18 @@ from typing import Any
 import ladybug
 import pyarrow as pa
 
-from dxgraph.kb.cypher_guard import checked_query
+from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time
 from dxgraph.kb.files import atomically
 from dxgraph.kb.projection import GraphTables
 from dxgraph.schema.errors import QueryError, WorkspaceError
-from dxgraph.schema.graph import EDGE_PROPERTIES, NODE_PROPERTIES
+from dxgraph.schema.graph import EDGE_PROPERTIES, INTERNAL_PREFIX, LAYOUT_VERSION, NODE_PROPERTIES
 
-# A file opens only in the version that wrote it.
-ENGINE_VERSION = ".".join(metadata.version("ladybug").split(".")[:2])
+# A file opens only in the engine version that wrote it.
+GRAPH_SUFFIX = f".{LAYOUT_VERSION}.{'.'.join(metadata.version('ladybug').split('.')[:2])}.lbug"
 
 _TYPES = {
     pa.string(): "STRING",
+    pa.bool_(): "BOOLEAN",
     pa.int64(): "INT64",
     pa.float64(): "DOUBLE",
     pa.list_(pa.string()): "STRING[]",
@@ -30,19 +31,21 @@ _TYPES = {
 # Left unset, these reserve 8 TiB of address space and most of the memory.
 _MAX_FILE_BYTES = 1 << 36
 _BUFFER_BYTES = 2 << 30
-_LONGEST_SECONDS = 1e6
+# COPY holds a whole table in the buffer, an edge table once for each direction, and fails if it cannot.
+_COPY_GROWTH = 6
 
 
-def _database(path: Path, *, read_only: bool) -> ladybug.Database:
+def _database(path: Path, buffer_bytes: int, *, read_only: bool) -> ladybug.Database:
     return ladybug.Database(
-        path, read_only=read_only, max_db_size=_MAX_FILE_BYTES, buffer_pool_size=_BUFFER_BYTES
+        path, read_only=read_only, max_db_size=_MAX_FILE_BYTES, buffer_pool_size=buffer_bytes
     )
 
 
 def write_graph(graph: GraphTables, path: Path) -> None:
+    largest = max(table.nbytes for table in (*graph.nodes.values(), *graph.edges.values()))
     with (
         atomically(path) as draft,
-        closing(_database(draft, read_only=False)) as database,
+        closing(_database(draft, _BUFFER_BYTES + _COPY_GROWTH * largest, read_only=False)) as database,
         closing(ladybug.Connection(database)) as connection,
     ):
         connection.execute(";".join(_definitions()))
@@ -76,30 +79,38 @@ def _columns(schema: pa.Schema) -> list[str]:
 class EmbeddedGraph:
     def __init__(self, path: Path) -> None:
         try:
-            self._database = _database(path, read_only=True)
+            self._database = _database(path, _BUFFER_BYTES, read_only=True)
         except RuntimeError as error:
             raise WorkspaceError(
                 f"{path} cannot be opened: {_message(error)}", "Run `dxgraph build` to make it again"
             ) from None
 
     def query(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> list[dict[str, Any]]:
-        if not seconds > 0:
-            raise QueryError(f"A time limit of {seconds:g} s allows no query", "Give a number above 0")
-        text = checked_query(cypher, parameters)
+        """Runs a user's Cypher."""
+        # With semi masks, WITH node ORDER BY ... LIMIT ... MATCH can return wrong rows.
+        with self._result(checked_query(cypher, parameters), parameters, seconds, semi_masks=False) as result:
+            return _rows(result)
+
+    def table(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> pa.Table:
+        """Runs a query module. None has that pattern, and their paths are very slow without semi masks."""
+        with self._result(cypher, parameters, seconds, semi_masks=True) as result:
+            return result.get_as_arrow()
+
+    @contextmanager
+    def _result(
+        self, cypher: str, parameters: Mapping[str, Any], seconds: float, *, semi_masks: bool
+    ) -> Iterator[ladybug.QueryResult]:
         with closing(ladybug.Connection(self._database)) as connection:
-            # With it on, WITH ... ORDER BY ... LIMIT ... MATCH can return wrong rows.
-            connection.execute("CALL enable_semi_mask=false")
-            connection.set_query_timeout(math.ceil(min(seconds, _LONGEST_SECONDS) * 1000))
+            connection.execute(f"CALL enable_semi_mask={str(semi_masks).lower()}")
+            connection.set_query_timeout(math.ceil(checked_seconds(seconds) * 1000))
             try:
-                result = connection.execute(text, dict(parameters))
+                result = connection.execute(cypher, dict(parameters))
                 assert not isinstance(result, list)
                 with closing(result):
-                    return _rows(result)
+                    yield result
             except RuntimeError as error:
                 if str(error).startswith("Interrupted"):
-                    raise QueryError(
-                        f"The query ran for more than {seconds:g} s", "Narrow it, or allow more time"
-                    ) from None
+                    raise out_of_time(seconds) from None
                 raise QueryError(_message(error), "Correct the query") from None
 
     def close(self) -> None:
@@ -121,7 +132,12 @@ def _plain(value: Any) -> Any:
     """A value that JSON can hold. A node or relationship becomes its properties."""
     match value:
         case {"_LABEL": _}:
-            return {key: _plain(one) for key, one in value.items() if key[0] != "_" and one is not None}
+            hidden = ("_", INTERNAL_PREFIX)
+            return {
+                key: _plain(one)
+                for key, one in value.items()
+                if not key.startswith(hidden) and one is not None
+            }
         case dict():
             return {str(key): _plain(one) for key, one in value.items()}
         case list():

@@ -1,7 +1,9 @@
 """Writes files so that a reader, or a build that resumes, sees each whole or not at all."""
 
+import hashlib
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +29,21 @@ def atomically(path: Path) -> Iterator[Path]:
         remove(draft)
 
 
+@contextmanager
+def atomically_in(folder: Path) -> Iterator[Path]:
+    """Yields a folder to make files in, which move to `folder` once all are complete."""
+    if not folder.exists():
+        with atomically(folder) as draft:
+            draft.mkdir()
+            yield draft
+        return
+    # The folder itself stays: it may be a mount point, or have a .git in it.
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
+        yield Path(name)
+        for path in sorted(Path(name).iterdir()):
+            path.replace(folder / path.name)
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
@@ -39,6 +56,15 @@ def size_of(path: Path) -> int:
     if path.is_dir():
         return sum(map(size_of, path.iterdir()))
     return path.stat().st_size if path.exists() else 0
+
+
+def checksum_of(path: Path) -> str:
+    """A file's SHA-256. A folder's is made of its files', less the hidden locks of an index."""
+    if path.is_dir():
+        parts = (f"{one.name} {checksum_of(one)}\n" for one in sorted(path.iterdir()) if one.name[0] != ".")
+        return hashlib.sha256("".join(parts).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_table(table: pa.Table, path: Path) -> None:

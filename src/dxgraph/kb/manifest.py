@@ -16,8 +16,9 @@ class Manifest:
     """`tables` maps a table to its shards, and each shard's name to a path inside the workspace.
 
     `rules` is a hash of the code and word lists that made it, and `last_inputs` of the files last given.
-    `sizes` has each path's bytes, by which a build tells one that was cut short.
-    `last_left_out` counts the rows of the files last given that tombstones kept out.
+    `sizes` has each path's bytes, by which a build tells one that was cut short. `checksums` are for
+    `verify`, and format 1 has none. `last_left_out` counts the rows of the files last given that tombstones
+    kept out. `min_count` is that of the snapshot that an `imported` workspace came from.
     """
 
     workspace: str
@@ -28,6 +29,9 @@ class Manifest:
     sizes: dict[str, int] = field(default_factory=dict)
     counts: dict[str, Any] = field(default_factory=dict)
     last_left_out: int = 0
+    checksums: dict[str, str] = field(default_factory=dict)
+    imported: bool = False
+    min_count: int = 0
 
     @property
     def files(self) -> set[str]:

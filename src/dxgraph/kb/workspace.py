@@ -2,15 +2,16 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import portalocker
 import pyarrow as pa
 
-from dxgraph.kb.files import atomically, read_table, remove, size_of, write_table
+from dxgraph.kb.files import atomically, checksum_of, read_table, remove, size_of, write_table
 from dxgraph.kb.manifest import Manifest, read_manifest
 from dxgraph.schema.errors import WorkspaceBusyError, WorkspaceError
 from dxgraph.schema.ids import digest
@@ -64,14 +65,28 @@ class Workspace:
         return Manifest(uuid.uuid4().hex, 0)
 
     @contextmanager
-    def building(self) -> Iterator[None]:
+    def building(self, *, importing: bool = False) -> Iterator[None]:
         """Holds the builder's lock, which the system releases if the process dies."""
         self._prepare()
         with (self.root / _LOCK).open("a") as lock:
             if not _try_lock(lock, portalocker.LockFlags.EXCLUSIVE):
                 raise WorkspaceBusyError(f"Another build is running in {self.root}", "Wait until it ends")
+            self._refuse_mixing(importing)
             (self.root / "private").mkdir(mode=0o700, exist_ok=True)
             yield
+
+    def _refuse_mixing(self, importing: bool) -> None:
+        current = self.current()
+        if current.imported and not importing:
+            raise WorkspaceError(
+                f"{self.root} was imported from a snapshot, and has no inputs to build on or forget",
+                "Change the workspace that the snapshot came from and import again, or use a new folder",
+            )
+        if importing and current.generation and not current.imported:
+            raise WorkspaceError(
+                f"{self.root} was built from inputs, which an import would discard",
+                "Import into a new folder",
+            )
 
     def _prepare(self) -> None:
         if self.root.exists() and not self.root.is_dir():
@@ -83,15 +98,27 @@ class Workspace:
                 f"{self.root} holds other files and is no workspace", "Give a new or empty folder"
             )
 
-    def discard_damaged(self, manifest: Manifest) -> bool:
-        """Deletes derived files that are not whole, and says whether any must be made again."""
+    def discard_damaged(self, manifest: Manifest) -> set[str]:
+        """Deletes derived files that are not whole, and returns them, as they must be made again."""
         damaged = {path for path, size in manifest.sizes.items() if size_of(self.root / path) != size}
         inputs = {path for table in _INPUT_TABLES for path in manifest.tables.get(table, {}).values()}
         if lost := damaged & inputs:
             raise _missing(self.root / min(lost))
         for path in damaged:
             remove(self.root / path)
-        return bool(damaged)
+        return damaged
+
+    def has_checksum(self, manifest: Manifest, path: str) -> bool:
+        return (self.root / path).exists() and checksum_of(self.root / path) == manifest.checksums[path]
+
+    def measured(self, manifest: Manifest, checksums: Mapping[str, str]) -> Manifest:
+        """With its files' sizes and checksums. Known `checksums` stay, so that damage is not signed off."""
+        paths = sorted(manifest.files)
+        return replace(
+            manifest,
+            sizes={path: size_of(self.root / path) for path in paths},
+            checksums={path: checksums.get(path) or checksum_of(self.root / path) for path in paths},
+        )
 
     def publish(self, manifest: Manifest) -> None:
         """Makes a manifest the current one. If it already is, nothing is written."""
@@ -192,12 +219,14 @@ def read_shard(path: Path, columns: list[str] | None = None, bucket: int | None 
         raise _missing(path) from None
 
 
-def _missing(path: Path) -> WorkspaceError:
+def remedy_for_damage(path: Path) -> str:
     if path.parent.name in _INPUT_TABLES:
-        remedy = "Restore the workspace from a backup, or build into a new folder"
-    else:
-        remedy = "Run `dxgraph build` on the workspace to make it again, or build into a new folder"
-    return WorkspaceError(f"{path} is missing or damaged", remedy)
+        return "Restore the workspace from a backup, or build or import into a new folder"
+    return "Delete it, and run `dxgraph build` on the workspace, or import its snapshot, to make it again"
+
+
+def _missing(path: Path) -> WorkspaceError:
+    return WorkspaceError(f"{path} is missing or damaged", remedy_for_damage(path))
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -11,6 +11,7 @@ from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, LexiconTables, is_
 from dxgraph.language.topics import CorpusTitle, link_titles
 from dxgraph.language.vocabulary import (
     LABEL,
+    SYNONYM,
     TITLE,
     Draft,
     Drafts,
@@ -59,12 +60,30 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
                 "synonyms": sorted(set(usable) - {draft.name}),
             }
         )
-    ordered = sorted(names, key=lambda name: (name[0], name[3], name[1], name[2]))
     return LexiconTables(
         pa.Table.from_pylist(concepts, CONCEPTS),
-        pa.table(list(zip(*ordered, strict=True)), schema=NAMES),
+        _names_table(names),
         pa.table([list(topics), [draft.id for draft in topics.values()]], schema=TOPICS),
     )
+
+
+def lexicon_of_graph(nodes: pa.Table) -> LexiconTables:
+    """Knows only a graph's own concepts, for a workspace that has no vocabulary or corpus."""
+    concepts: dict[str, dict[str, object]] = {}
+    names: set[tuple[str, str, str, int]] = set()
+    for node in nodes.sort_by([("label", "descending")]).to_pylist():  # a concept that is both is a disease
+        id, kind = node["id"], node["label"].lower()
+        concepts[id] = node | {"kind": kind, "phenotype": kind == "finding" or id in concepts}
+        concepts[id] |= {"vague": False, "parents": node["ancestors"]}
+        for name, rank in [(node["name"], LABEL), *((synonym, SYNONYM) for synonym in node["synonyms"])]:
+            names.update((*key_and_form(variant), id, rank) for variant in _variants(name))
+    table = pa.Table.from_pylist(list(concepts.values()), CONCEPTS)
+    return LexiconTables(table, _names_table({name for name in names if name[0]}), TOPICS.empty_table())
+
+
+def _names_table(names: set[tuple[str, str, str, int]]) -> pa.Table:
+    ordered = sorted(names, key=lambda name: (name[0], name[3], name[1], name[2]))
+    return pa.table(list(zip(*ordered, strict=True)), schema=NAMES) if ordered else NAMES.empty_table()
 
 
 def _is_cased(draft: Draft) -> bool:

@@ -3,25 +3,33 @@
 import functools
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 import pyarrow.compute as pc
 
-from dxgraph.kb.embedded import ENGINE_VERSION, EmbeddedGraph, write_graph
-from dxgraph.kb.files import atomically
-from dxgraph.kb.projection import project, read_units
+from dxgraph.kb.content import read_content, read_units
+from dxgraph.kb.embedded import GRAPH_SUFFIX, EmbeddedGraph, write_graph
+from dxgraph.kb.neo4j.connection import Auth, Connection
+from dxgraph.kb.neo4j.mirror import Mirror, mirror_of
+from dxgraph.kb.neo4j.sync import checked_state, sync
+from dxgraph.kb.projection import project
 from dxgraph.kb.workspace import Workspace
+from dxgraph.queries import exports
+from dxgraph.queries.embedded_runner import EmbeddedRunner
+from dxgraph.queries.graph import Graph
 from dxgraph.queries.units import UnitReader
 from dxgraph.queries.why import Inquiry
-from dxgraph.schema.errors import InputError, WorkspaceError
+from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.inputs import SET_ASIDE
-from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.results import SetAside, Status, Unit, Verdict
+from dxgraph.schema.sharing import ExportFormat, SyncReport
+from dxgraph.schema.tables import NODES
+from dxgraph.workers.build import ignore_progress
+from dxgraph.workers.executor import Progress
 
 
 class KnowledgeBase:
@@ -32,6 +40,11 @@ class KnowledgeBase:
         self._open = ExitStack()
         self._generation = self._open.enter_context(closing(self._workspace.pin()))
         self._graphs: dict[bool, EmbeddedGraph] = {}
+
+    @property
+    def id(self) -> str:
+        """The workspace's id, which all that `sync` writes carries. A copy of the folder has the same one."""
+        return self._generation.manifest.workspace
 
     def status(self) -> Status:
         manifest = self._generation.manifest
@@ -44,8 +57,7 @@ class KnowledgeBase:
 
     def units(self, *, unconfirmed: bool = False) -> Iterator[Unit]:
         """The validated units, and the unconfirmed ones too if asked, by disease id and then finding id."""
-        order = [(column, "ascending") for column in ("disease", "finding", "relation")]
-        return self._reader.units(read_units(self._generation, unconfirmed=unconfirmed).sort_by(order))
+        return self._reader.units(read_units(self._generation, unconfirmed=unconfirmed))
 
     def unit(self, id: str) -> Unit | None:
         """The unit with this id, now or before a vocabulary was added."""
@@ -69,29 +81,71 @@ class KnowledgeBase:
         timeout: float = 60,
     ) -> list[dict[str, Any]]:
         """Runs a read-only query on the embedded graph, for at most `timeout` seconds."""
+        return self.graph(unconfirmed=unconfirmed, timeout=timeout).cypher(query, parameters)
+
+    def graph(self, *, unconfirmed: bool = False, timeout: float = 60) -> Graph:
+        """The query modules on the embedded graph. Keep the result, as its first search builds an index."""
         if unconfirmed not in self._graphs:
             self._graphs[unconfirmed] = self._open.enter_context(closing(self._open_graph(unconfirmed)))
-        return self._graphs[unconfirmed].query(query, parameters or {}, timeout)
+        return Graph(EmbeddedRunner(self._graphs[unconfirmed], seconds=timeout))
+
+    def export(
+        self,
+        out: str | os.PathLike[str],
+        format: ExportFormat,
+        *,
+        unconfirmed: bool = False,
+        min_count: int = 0,
+        withhold: str | Sequence[str] = (),
+        licences: Mapping[str, str] | None = None,
+    ) -> int:
+        """Writes a file for `jsonl` and a folder for the others, and returns how many units it has.
+
+        Counts of records below `min_count` are hidden, and the text of the sources in `withhold` is left out.
+        `licences` gives a source's licence for the passages that came without one.
+        """
+        write, files = exports.writer_of(format, self._generation, unconfirmed=unconfirmed)
+        content = exports.content_to_export(
+            self._generation,
+            unconfirmed=unconfirmed,
+            min_count=min_count,
+            withhold=[withhold] if isinstance(withhold, str) else withhold,
+            licences=licences or {},
+        )
+        with exports.destination(self._workspace, out, files) as draft:
+            write(content, draft)
+        return len(content.units)
 
     def export_jsonl(self, out: str | os.PathLike[str], *, unconfirmed: bool = False) -> int:
         """Writes one unit a line, and returns how many. The same graph gives the same bytes."""
-        path = Path(out).resolve()
-        if path.exists() and not path.is_file():
-            raise InputError(f"{out} is not a regular file", "Give the path of a file to write")
-        if self._workspace.manages(path):
-            raise InputError(f"{out} is part of the workspace", "Export to another path")
-        count = 0
-        try:
-            with atomically(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-                for unit in self.units(unconfirmed=unconfirmed):
-                    file.write(json_line(asdict(unit)) + "\n")
-                    count += 1
-        except OSError as error:
-            raise InputError(
-                f"{out} cannot be written ({error.strerror})",
-                "Check the path, its permissions and free space",
-            ) from None
-        return count
+        return self.export(out, "jsonl", unconfirmed=unconfirmed)
+
+    def sync(
+        self,
+        uri: str,
+        *,
+        auth: Auth | None = None,
+        unconfirmed: bool = False,
+        min_count: int | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> SyncReport:
+        """Makes a Neo4j database hold this graph, by writing what differs. If it is cut off, call it again.
+
+        Without `min_count`, counts stay hidden as the last sync hid them. `replace` allows it to take the
+        place of another workspace's graph.
+        """
+        with closing(Connection(uri, auth)) as connection:
+            state = checked_state(connection, self.id, replace=replace)
+
+            def mirror() -> Mirror:
+                content = read_content(self._generation, unconfirmed=unconfirmed)
+                hidden = content.hiding_counts_below(
+                    (state["min_count"] or 0) if min_count is None else min_count
+                )
+                return mirror_of(hidden, self._generation.manifest, unconfirmed=unconfirmed)
+
+            return sync(connection, state, mirror, progress or ignore_progress)
 
     def close(self) -> None:
         self._open.close()
@@ -106,7 +160,7 @@ class KnowledgeBase:
 
     @functools.cached_property
     def _reader(self) -> UnitReader:
-        return UnitReader(self._generation)
+        return UnitReader(self._generation.read("nodes", NODES))
 
     @functools.cached_property
     def _inquiry(self) -> Inquiry:
@@ -114,10 +168,10 @@ class KnowledgeBase:
 
     def _open_graph(self, unconfirmed: bool) -> EmbeddedGraph:
         path = self._generation.shards("graph")["unconfirmed" if unconfirmed else "validated"]
-        if path.name.endswith(f".{ENGINE_VERSION}.lbug") and self._generation.is_whole(path):
+        if path.name.endswith(GRAPH_SUFFIX) and self._generation.is_whole(path):
             with suppress(WorkspaceError):
                 return EmbeddedGraph(path)
-        # The tables are the truth, so a graph that is damaged or from another engine version is made anew.
+        # The tables are the truth, so a graph that is damaged or from another release is made anew.
         path = Path(self._open.enter_context(tempfile.TemporaryDirectory(prefix="dxgraph-"))) / "graph.lbug"
-        write_graph(project(self._generation, unconfirmed=unconfirmed), path)
+        write_graph(project(read_content(self._generation, unconfirmed=unconfirmed)), path)
         return EmbeddedGraph(path)

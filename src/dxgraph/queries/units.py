@@ -5,15 +5,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from dxgraph.kb.workspace import Generation
 from dxgraph.schema.results import Concept, Evidence, Unit
-from dxgraph.schema.tables import NODES
 
 
 class UnitReader:
-    def __init__(self, generation: Generation) -> None:
-        nodes = generation.read("nodes", pa.schema([NODES.field("id"), NODES.field("name")]))
-        self.concepts = {row["id"]: Concept(**row) for row in nodes.to_pylist()}
+    def __init__(self, nodes: pa.Table) -> None:
+        self.concepts = {row["id"]: Concept(**row) for row in nodes.select(["id", "name"]).to_pylist()}
 
     def units(self, table: pa.Table) -> Iterator[Unit]:
         for batch in table.to_batches(max_chunksize=2000):

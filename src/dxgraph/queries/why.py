@@ -14,7 +14,7 @@ from dxgraph.queries.units import UnitReader, evidence_of
 from dxgraph.schema.ids import bucket_of, phrase_id
 from dxgraph.schema.reasons import Reason
 from dxgraph.schema.results import Concept, Unit, Verdict
-from dxgraph.schema.tables import REJECTIONS, UNITS
+from dxgraph.schema.tables import GRAPH_UNITS, REJECTIONS
 from dxgraph.workers.executor import load_lexicon
 from dxgraph.workers.pipeline import LEXICON_TABLES
 
@@ -37,12 +37,14 @@ class Inquiry:
             if verdict := self._as_unit(finding, disease) or self._as_rejection(finding, disease):
                 return verdict
         reason = "No passage or record proposes this pair"
-        if not self._generation.can_read("record_rejections"):
+        if self._generation.manifest.imported:
+            reason = "The snapshot has no unit for this pair, and does not say what was rejected"
+        elif not self._generation.can_read("record_rejections"):
             reason = "No passage proposes this pair, and what records propose is in the private folder"
         return Verdict("unknown", reason, "never_proposed", next(iter(findings), None), disease, 0, [], [])
 
     def _as_unit(self, finding: Concept, disease: Concept) -> Verdict | None:
-        rows = self._rows("units", UNITS, finding, disease)
+        rows = self._rows("units", GRAPH_UNITS, finding, disease)
         if not len(rows):
             return None
         units = list(self._reader.units(rows))

@@ -31,3 +31,11 @@ class WorkerError(DxgraphError):
 
 class QueryError(DxgraphError):
     """A query is malformed, tries to write, or ran out of time."""
+
+
+class StoreError(DxgraphError):
+    """Neo4j refuses the password or a write, or holds another graph than was asked for."""
+
+
+class StoreUnavailableError(StoreError):
+    """Neo4j cannot be reached, or another sync is writing to it. Trying again later can succeed."""

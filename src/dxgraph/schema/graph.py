@@ -4,7 +4,24 @@ import pyarrow as pa
 
 _TEXT = pa.string()
 _TEXTS = pa.list_(pa.string())
-_CONCEPT = pa.schema([("id", _TEXT), ("name", _TEXT), ("synonyms", _TEXTS), ("aliases", _TEXTS)])
+
+# Properties that start so serve the query modules and sync, and are left out of a node that is returned.
+INTERNAL_PREFIX = "dx_"
+# Part of an embedded graph's file name. Raise it with any change below, and old files are made anew.
+LAYOUT_VERSION = 2
+
+_CONCEPT = pa.schema(
+    [
+        ("id", _TEXT),
+        ("name", _TEXT),
+        ("synonyms", _TEXTS),
+        ("aliases", _TEXTS),
+        ("dx_words", _TEXT),  # what a search matches
+        ("dx_lineage", _TEXTS),  # its own id, and those of its ancestors
+        ("dx_validated", pa.int64()),  # units
+        ("dx_units", pa.int64()),  # with the unconfirmed ones
+    ]
+)
 _SUMMARY = [("status", _TEXT), ("grade", _TEXT), ("confidence", pa.float64())]
 
 NODE_PROPERTIES = {
@@ -19,6 +36,7 @@ NODE_PROPERTIES = {
             *_SUMMARY,
             ("records", pa.int64()),
             ("aliases", _TEXTS),
+            ("dx_contradicted", pa.bool_()),  # true or null, which keeps its index small
         ]
     ),
     "Passage": pa.schema(
@@ -30,7 +48,7 @@ EDGE_TYPES = {"symptom": "CAUSED_BY", "cause": "CAN_CAUSE", "risk_factor": "IS_A
 
 _ENDS = [("from", _TEXT), ("to", _TEXT)]
 _BARE = pa.schema(_ENDS)
-_FINDING_EDGE = pa.schema([*_ENDS, *_SUMMARY, ("origin", _TEXT)])
+_FINDING_EDGE = pa.schema([*_ENDS, *_SUMMARY, ("origin", _TEXT), ("dx_relation", _TEXT)])
 _CITATION = pa.schema([*_ENDS, ("role", _TEXT), ("start", pa.int64()), ("end", pa.int64()), ("quote", _TEXT)])
 
 # Keyed by type, source label and target label.

@@ -12,6 +12,11 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(encoded, digest_size=16).hexdigest()
 
 
+def text_hash(text: str) -> str:
+    """SHA-256, as others must be able to check it with their own tools."""
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def phrase_id(key: str) -> str:
     """The id of a concept that no vocabulary has, from its normalised name."""
     return f"DX:{digest(key)[:16]}"

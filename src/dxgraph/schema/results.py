@@ -27,7 +27,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Unit:
-    """`records` counts the records (patients, where known) that show the pair."""
+    """`records` counts the records (patients, where known) that show the pair. It is None if hidden."""
 
     id: str
     finding: Concept
@@ -37,7 +37,7 @@ class Unit:
     status: Literal["validated", "unconfirmed"]
     grade: Literal["source", "article"] | None
     confidence: float
-    records: int
+    records: int | None
     evidence: list[Evidence]
 
 
@@ -50,7 +50,7 @@ class Verdict:
     code: str
     finding: Concept | None
     disease: Concept | None
-    records: int
+    records: int | None
     units: list[Unit]
     evidence: list[Evidence]
 

@@ -79,6 +79,16 @@ UNITS = pa.schema(
     ]
 )
 
+# What a graph keeps of a unit. `records` is null where a minimum count hides it.
+GRAPH_UNITS = pa.schema([field for field in UNITS if field.name not in ("finding_name", "inner")])
+
+CITED_PASSAGES = pa.schema(
+    [(name, _TEXT) for name in ("key", "id", "source", "title", "section", "url", "licence", "text")]
+)
+
+# What is left of withheld text: one row for each whole passage, and one for each quote from it.
+WITHHELD = pa.schema([("passage", _TEXT), ("start", pa.int64()), ("end", pa.int64()), ("sha256", _TEXT)])
+
 REJECTIONS = pa.schema(
     [
         ("finding", _TEXT),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dxgraph.ingest.paths import Kind
 from dxgraph.ingest.rows import printable
-from dxgraph.kb.files import remove, size_of
+from dxgraph.kb.files import remove
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.schema.errors import InputError
@@ -87,11 +87,11 @@ def _updated(
     workspace: Workspace, previous: Manifest, inputs: Inputs, workers: int | None, progress: Progress
 ) -> Manifest:
     fingerprint = inputs.fingerprint() if inputs.all_files else previous.last_inputs
-    is_whole = not workspace.discard_damaged(previous)
-    if (previous.rules, previous.last_inputs) == (rules_hash(), fingerprint) and is_whole:
+    damaged = workspace.discard_damaged(previous)
+    if (previous.rules, previous.last_inputs) == (rules_hash(), fingerprint) and not damaged:
         return previous
     intake = Intake(workspace, Generation(workspace, previous), inputs, progress)
-    manifest = derived(workspace, previous, intake.run(), workers, progress, is_whole=is_whole)
+    manifest = derived(workspace, previous, intake.run(), workers, progress, damaged)
     left_out = intake.sieve.left_out if inputs.all_files else previous.last_left_out
     return replace(manifest, last_inputs=fingerprint, last_left_out=left_out)
 
@@ -102,14 +102,13 @@ def derived(
     shards: dict[str, dict[str, Path]],
     workers: int | None,
     progress: Progress,
-    *,
-    is_whole: bool,
+    damaged: set[str],
 ) -> Manifest:
     """The generation that these input shards give, which is `previous` if they change nothing."""
     with closing(LocalExecutor(workers, progress)) as executor:
         tables = Pipeline(workspace, shards, executor, progress).run()
-    if tables == previous.tables and is_whole:
+    if tables == previous.tables and not damaged:
         return previous
     manifest = Manifest(previous.workspace, previous.generation + 1, rules_hash(), tables=tables)
-    sizes = {path: size_of(workspace.root / path) for path in sorted(manifest.files)}
-    return replace(manifest, sizes=sizes, counts=counts(Generation(workspace, manifest)))
+    kept = {path: checksum for path, checksum in previous.checksums.items() if path not in damaged}
+    return replace(workspace.measured(manifest, kept), counts=counts(Generation(workspace, manifest)))

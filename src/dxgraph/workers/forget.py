@@ -151,8 +151,6 @@ def _with_inputs(
     progress: Progress | None,
 ) -> Manifest:
     """The next generation. It has no `last_inputs`, so the same files are read again if they are given."""
-    is_whole = not workspace.discard_damaged(previous.manifest)
+    damaged = workspace.discard_damaged(previous.manifest)
     inputs = previous.inputs() | shards
-    return derived(
-        workspace, previous.manifest, inputs, workers, progress or ignore_progress, is_whole=is_whole
-    )
+    return derived(workspace, previous.manifest, inputs, workers, progress or ignore_progress, damaged)

@@ -1,6 +1,5 @@
 """Reads a build's input files and merges their rows into those that the workspace holds."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,7 +15,7 @@ from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import InputFile, Kind, find_files
 from dxgraph.ingest.records import read_records
 from dxgraph.ingest.rows import printable
-from dxgraph.kb.files import remove
+from dxgraph.kb.files import checksum_of, remove
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, Workspace, read_shard
 from dxgraph.schema.errors import InputError
@@ -45,7 +44,7 @@ class Inputs:
 
     def fingerprint(self) -> str:
         named = [
-            (kind, _place(file), file.name, _file_hash(file.path))
+            (kind, _place(file), file.name, checksum_of(file.path))
             for kind in self.files
             for file in self.files[kind]
         ]
@@ -85,11 +84,6 @@ def find_inputs(patterns: dict[Kind, Paths], source: str | None, workspace: Path
 def _place(file: InputFile) -> str:
     """One name for a file, whatever path led to it."""
     return printable(file.path.resolve())
-
-
-def _file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)

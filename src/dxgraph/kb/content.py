@@ -1,0 +1,117 @@
+"""A graph as tables: its units, and only the concepts and passages that they refer to.
+
+Every store and export is made from this, so what it leaves out reaches none of them.
+"""
+
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.kb.workspace import Generation, read_shard
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
+
+CONCEPT_COLUMNS = {"Finding": "finding", "Disease": "disease"}
+
+
+@dataclass(frozen=True)
+class Content:
+    """Rows are in a fixed order. Counts of records below `min_count` are null."""
+
+    units: pa.Table
+    concepts: pa.Table
+    passages: pa.Table
+    withheld: pa.Table
+    min_count: int = 0
+
+    def evidence(self) -> pa.Table:
+        """One row for each quote, with its `unit`."""
+        lists = self.units["evidence"].combine_chunks()
+        quotes = pa.Table.from_struct_array(lists.flatten())
+        return quotes.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
+
+    def validated(self) -> "Content":
+        return of_units(self, self.units.filter(pc.equal(self.units["status"], "validated")))
+
+    def hiding_counts_below(self, min_count: int) -> "Content":
+        """Zero is hidden too. Otherwise a hidden count would tell that there is such a patient."""
+        if min_count < 0:
+            raise InputError(f"A minimum count of {min_count} is below 0", "Give 0 or more")
+        records = self.units["records"]
+        shown = pc.if_else(pc.less(records, min(min_count, 2**62)), None, records)
+        units = with_column(self.units, "records", shown)
+        return replace(self, units=units, min_count=max(min_count, self.min_count))
+
+
+def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
+    return table.set_column(table.schema.get_field_index(name), name, values)
+
+
+def in_order(table: pa.Table, *columns: str) -> pa.Table:
+    return table.sort_by([(column, "ascending") for column in columns])
+
+
+def read_units(generation: Generation, *, unconfirmed: bool) -> pa.Table:
+    units = generation.read("units", GRAPH_UNITS)
+    if not unconfirmed:
+        units = units.filter(pc.equal(units["status"], "validated"))
+    return in_order(units, "disease", "finding", "relation")
+
+
+def read_content(generation: Generation, *, unconfirmed: bool) -> Content:
+    units = read_units(generation, unconfirmed=unconfirmed)
+    held = Content(
+        units,
+        generation.read("nodes", NODES),
+        cited_passages(generation, _cited_keys(units)),
+        generation.read("withheld", WITHHELD),
+        generation.manifest.min_count,
+    )
+    return of_units(held, units)
+
+
+def cited_passages(generation: Generation, keys: pa.Array) -> pa.Table:
+    shards = (read_shard(path, CITED_PASSAGES.names) for path in generation.shards("passages").values())
+    # Shard by shard, as the whole corpus may not fit in memory.
+    cited = [shard.filter(pc.is_in(shard["key"], keys)) for shard in shards]
+    return pa.concat_tables([CITED_PASSAGES.empty_table(), *cited])
+
+
+def of_units(content: Content, units: pa.Table) -> Content:
+    """These units, with what they need of the content."""
+    passages = content.passages.filter(pc.is_in(content.passages["key"], _cited_keys(units)))
+    return replace(
+        content,
+        units=units,
+        concepts=_concepts(content.concepts, units),
+        passages=in_order(passages, "key"),
+        withheld=_withheld(content.withheld, units),
+    )
+
+
+def _cited_keys(units: pa.Table) -> pa.Array:
+    return pc.unique(pc.struct_field(pc.list_flatten(units["evidence"]), "passage"))
+
+
+def _concepts(nodes: pa.Table, units: pa.Table) -> pa.Table:
+    """Ancestors are cut to those that are in the graph, under the same label."""
+    parts = []
+    for label, column in CONCEPT_COLUMNS.items():
+        ids = pc.unique(units[column])
+        used = nodes.filter(pc.and_(pc.equal(nodes["label"], label), pc.is_in(nodes["id"], ids)))
+        present = set(ids.to_pylist())
+        ancestors = [[one for one in above if one in present] for above in used["ancestors"].to_pylist()]
+        parts.append(with_column(used, "ancestors", pa.array(ancestors, NODES.field("ancestors").type)))
+    return in_order(pa.concat_tables(parts), "label", "id")
+
+
+def _withheld(hashes: pa.Table, units: pa.Table) -> pa.Table:
+    """The hashes of these units' quotes, and of their whole passages."""
+    if not len(hashes):
+        return hashes
+    span = ["passage", "start", "end"]
+    hashes = hashes.filter(pc.is_in(hashes["passage"], _cited_keys(units)))
+    whole = hashes.group_by("passage").aggregate([("start", "min"), ("end", "max")]).rename_columns(span)
+    quotes = pa.Table.from_struct_array(pc.list_flatten(units["evidence"])).select(span)
+    return in_order(hashes.join(pa.concat_tables([quotes, whole]), span, join_type="left semi"), *span)

@@ -1,0 +1,95 @@
+"""Words a snapshot's manifest for the person who receives it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~]")
+_CARD = """\
+# A diagnostic knowledge graph
+
+This snapshot holds {units:,} validated units on {diseases:,} diseases and {findings:,} findings, with the \
+{passages:,} passages that they cite. A unit says that a finding is a symptom, cause or risk factor of a \
+disease. It is validated when one passage explains it and a passage of another article confirms it.
+
+It is for research. The units were read from text by a program, some of them are wrong, and a missing \
+unit is no evidence against a link. Read the quotes, and do not use it to make decisions about patients.
+
+## Units
+
+| validated units | count |
+| --- | --- |
+{breakdown}
+
+Grade `source` means that another publisher confirms the unit, and `article` that only the same one does. \
+{unconfirmed}
+
+## Sources and licences
+
+| source | licence | passages | units that cite it | text |
+| --- | --- | --- | --- | --- |
+{sources}
+
+Licences are as the inputs or the exporter stated them. Check them before you pass this snapshot on. Of a \
+withheld source there are only citations, offsets and SHA-256 hashes, by which someone who has its text can \
+find and check each quote. Vocabularies have licences of their own. Those with ids here: {vocabularies}.
+
+## Patients
+
+There is no patient text. A unit's `records` is the number of records (patients, where known) that show its \
+pair. {min_count}
+
+## Use
+
+    dxgraph verify SNAPSHOT
+    dxgraph import SNAPSHOT --kb kb
+
+| file | holds |
+| --- | --- |
+| `units.parquet` | the units, each with its quotes and their offsets in code points |
+| `concepts.parquet` | findings and diseases, with synonyms and ancestors |
+| `passages.parquet` | the cited passages; a quote's `passage` is a `key` here |
+| `withheld.parquet` | the hashes of withheld passages and quotes |
+| `manifest.json` | the format version, settings, counts, sources and SHA-256 checksums |
+
+Written by dxgraph {dxgraph}, in snapshot format {format}.
+"""
+
+
+def data_card(manifest: Mapping[str, Any]) -> str:
+    counts, min_count = manifest["counts"], manifest["settings"]["min_count"]
+    breakdown = [
+        f"| {kind} `{name}` | {count:,} |"
+        for kind in ("relation", "grade")
+        for name, count in counts[f"by_{kind}"].items()
+    ]
+    unconfirmed = (
+        f"There are also {counts['unconfirmed']:,} unconfirmed units, which are wrong far more often. "
+        "The counts of diseases, findings and passages include theirs."
+    )
+    return _CARD.format_map(
+        {
+            **manifest,
+            **counts,
+            "breakdown": "\n".join(breakdown),
+            "unconfirmed": unconfirmed if counts["unconfirmed"] else "There are no unconfirmed units.",
+            "sources": "\n".join(map(_source_row, manifest["sources"])),
+            "vocabularies": ", ".join(map(_plain, manifest["vocabularies"])) or "none",
+            "min_count": f"Counts below {min_count:,} are hidden."
+            if min_count
+            else "Small counts are not hidden.",
+        }
+    )
+
+
+def _source_row(source: Mapping[str, Any]) -> str:
+    licences = "; ".join(_plain(name) or "not stated" for name in source["licences"])
+    text = "withheld" if source["withheld"] else "included"
+    return (
+        f"| {_plain(source['name'])} | {licences} | {source['passages']:,} | {source['units']:,} | {text} |"
+    )
+
+
+def _plain(text: str) -> str:
+    """A name from the user's data must not turn into a link, an image or a table cell."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,101 @@
+"""The graph in KGX's tab-separated format, in the terms of the Biolink Model."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from dxgraph.kb.content import Content
+from dxgraph.kb.projection import project
+from dxgraph.schema.ids import digest
+
+FILES = ("nodes.tsv", "edges.tsv")
+
+_SOURCE = "infores:dxgraph"
+_NODE_COLUMNS = ["id", "category", "name", "synonym", "xref", "provided_by"]
+_EDGE_COLUMNS = [
+    *("id", "subject", "predicate", "object", "category", "knowledge_level", "agent_type"),
+    *("primary_knowledge_source", "description", "supporting_text", "has_confidence_score"),
+    *("status", "grade", "records", "sources"),
+]
+_PREDICATES = {"symptom": "has_phenotype", "cause": "causes", "risk_factor": "affects_likelihood_of"}
+# The format has no escapes, so what would end a cell or a list's item gives way to a look-alike.
+_BREAKS = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")
+_LIST_BAR, _BROKEN_BAR = "|", "¦"
+
+
+def write_kgx(content: Content, folder: Path) -> None:
+    _write(folder / "nodes.tsv", _NODE_COLUMNS, _nodes(content))
+    _write(
+        folder / "edges.tsv",
+        _EDGE_COLUMNS,
+        (edge for part in (_claims, _hierarchy) for edge in part(content)),
+    )
+
+
+def _nodes(content: Content) -> Iterator[dict[str, Any]]:
+    """A concept that is both a finding and a disease is one node."""
+    claims = content.units.select(["finding", "relation"]).to_pylist()
+    symptoms = {claim["finding"] for claim in claims if claim["relation"] == "symptom"}
+    concepts = content.concepts.to_pylist()
+    diseases = {concept["id"] for concept in concepts if concept["label"] == "Disease"}
+    for id, concept in sorted({concept["id"]: concept for concept in concepts}.items()):
+        is_a = {"Disease": id in diseases, "PhenotypicFeature": id in symptoms or id.startswith("HP:")}
+        yield {
+            "id": id,
+            # A cause or risk factor can be a germ, a drug, a habit or an age.
+            "category": [f"biolink:{name}" for name, holds in is_a.items() if holds]
+            or ["biolink:NamedThing"],
+            "name": concept["name"],
+            "synonym": concept["synonyms"],
+            "xref": concept["aliases"],
+            "provided_by": _SOURCE,
+        }
+
+
+def _claims(content: Content) -> Iterator[dict[str, Any]]:
+    for batch in content.units.to_batches(max_chunksize=2000):
+        for unit in batch.to_pylist():
+            is_symptom = unit["relation"] == "symptom"
+            supporting = [one for one in unit["evidence"] if one["role"] != "contradicts"]
+            yield unit | {
+                "subject": unit["disease" if is_symptom else "finding"],
+                "predicate": f"biolink:{_PREDICATES[unit['relation']]}",
+                "object": unit["finding" if is_symptom else "disease"],
+                "category": f"biolink:{'DiseaseToPhenotypicFeature' if is_symptom else ''}Association",
+                "knowledge_level": "not_provided",
+                "agent_type": "text_mining_agent",
+                "primary_knowledge_source": _SOURCE,
+                "description": unit["explanation"],
+                "supporting_text": [one["quote"] for one in supporting if one["quote"]],
+                "has_confidence_score": unit["confidence"],
+                "sources": list(dict.fromkeys(one["source"] for one in supporting)),
+            }
+
+
+def _hierarchy(content: Content) -> Iterator[dict[str, Any]]:
+    tables = (table for (name, *_), table in project(content).edges.items() if name == "IS_A")
+    for child, parent in sorted({(row["from"], row["to"]) for table in tables for row in table.to_pylist()}):
+        yield {
+            "id": f"DX:is-a-{digest(child, parent)[:20]}",
+            "subject": child,
+            "predicate": "biolink:subclass_of",
+            "object": parent,
+            "category": "biolink:Association",
+            "knowledge_level": "logical_entailment",
+            "agent_type": "automated_agent",
+            "primary_knowledge_source": _SOURCE,
+        }
+
+
+def _write(path: Path, columns: list[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write("\t".join(columns) + "\n")
+        for row in rows:
+            file.write("\t".join(_cell(row.get(column)) for column in columns) + "\n")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return _LIST_BAR.join(map(_cell, value))
+    return "" if value is None else _BREAKS.sub(" ", str(value)).replace(_LIST_BAR, _BROKEN_BAR)

@@ -1,0 +1,178 @@
+"""A snapshot: a graph's content as Parquet files, with a manifest and a data card.
+
+It has no date, path or workspace id, so the same graph gives the same bytes.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from dxgraph.kb.content import Content
+from dxgraph.kb.data_card import data_card
+from dxgraph.kb.faults import content_faults
+from dxgraph.kb.files import checksum_of
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.ids import digest
+from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
+
+FORMAT_VERSION = 1
+
+_KIND = "dxgraph snapshot"
+_MANIFEST, _CARD = "manifest.json", "README.md"
+_TABLES = {"units": GRAPH_UNITS, "concepts": NODES, "passages": CITED_PASSAGES, "withheld": WITHHELD}
+FILES = (*(f"{name}.parquet" for name in _TABLES), _CARD, _MANIFEST)
+_ROWS_PER_GROUP = 50_000
+_MAX_MANIFEST_BYTES = 50_000_000
+_REMEDY = "Copy it again from where it came from, or export it again"
+
+
+class DamagedSnapshotError(InputError):
+    def __init__(self, folder: Path, faults: list[str]) -> None:
+        more = f" (and {len(faults) - 1:,} more: see `dxgraph verify`)" if len(faults) > 1 else ""
+        super().__init__(f"The snapshot {folder} is damaged: {faults[0]}{more}", _REMEDY)
+        self.faults = faults
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    content: Content
+    checksum: str
+
+
+def write_snapshot(content: Content, folder: Path) -> None:
+    for name, schema in _TABLES.items():
+        # Page breaks follow the chunks, and a table read from Parquet names its lists' items otherwise.
+        table = getattr(content, name).cast(schema).combine_chunks()
+        pq.write_table(
+            table, folder / f"{name}.parquet", _ROWS_PER_GROUP, compression="zstd", store_schema=False
+        )
+    fields = {"kind": _KIND, "format": FORMAT_VERSION, "dxgraph": metadata.version("dxgraph")}
+    fields |= _description(content)
+    (folder / _CARD).write_bytes(data_card(fields).encode())
+    fields["files"] = {name: _checksum(folder / name) for name in FILES if name != _MANIFEST}
+    text = json.dumps({**fields, "checksum": digest(fields)}, indent=1, ensure_ascii=False)
+    (folder / _MANIFEST).write_bytes(f"{text}\n".encode())
+
+
+def _checksum(path: Path) -> str:
+    if path.name == _CARD:  # Git for Windows changes its line ends
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    return checksum_of(path)
+
+
+def _description(content: Content) -> dict[str, Any]:
+    units, concepts = content.units, content.concepts
+    statuses, labels = Counter(units["status"].to_pylist()), Counter(concepts["label"].to_pylist())
+    validated = units.filter(pc.equal(units["status"], "validated"))
+    sources = list(_sources(content))
+    return {
+        "settings": {
+            "unconfirmed": statuses["unconfirmed"] > 0,
+            "min_count": content.min_count,
+            "withheld": [source["name"] for source in sources if source["withheld"]],
+        },
+        "counts": {
+            "units": statuses["validated"],
+            "unconfirmed": statuses["unconfirmed"],
+            "findings": labels["Finding"],
+            "diseases": labels["Disease"],
+            "passages": len(content.passages),
+            "by_relation": dict(sorted(Counter(validated["relation"].to_pylist()).items())),
+            "by_grade": dict(sorted(Counter(validated["grade"].to_pylist()).items())),
+        },
+        "vocabularies": sorted({id.partition(":")[0] for id in concepts["id"].to_pylist()} - {"DX"}),
+        "sources": sources,
+    }
+
+
+def _sources(content: Content) -> Iterator[dict[str, Any]]:
+    """`licences` maps each to its number of passages, with "" for those that state none."""
+    passages = content.passages.select(["source", "licence", "key"]).to_pylist()
+    withheld = set(content.withheld["passage"].to_pylist())
+    without_text = {row["source"] for row in passages if row["key"] in withheld}
+    licences: dict[str, Counter[str]] = {}
+    for row in passages:
+        licences.setdefault(row["source"], Counter())[row["licence"]] += 1
+    citing = content.evidence().group_by("source").aggregate([("unit", "count_distinct")])
+    units = dict(zip(*citing.to_pydict().values(), strict=True))
+    for name, counts in sorted(licences.items()):
+        yield {
+            "name": name,
+            "licences": dict(sorted(counts.items())),
+            "passages": counts.total(),
+            "units": units[name],
+            "withheld": name in without_text,
+        }
+
+
+def is_snapshot(folder: Path) -> bool:
+    """True of a damaged one too."""
+    return any((folder / f"{name}.parquet").exists() for name in _TABLES)
+
+
+def read_snapshot(folder: Path) -> Snapshot:
+    """Checks every checksum and quote first."""
+    manifest, checksum = _read_manifest(folder)
+    faults = []
+    for name in FILES[:-1]:
+        if not (folder / name).is_file():
+            faults.append(f"{name} is missing")
+        elif _checksum(folder / name) != manifest["files"][name]:
+            faults.append(f"{name} does not have its checksum")
+    if faults:
+        raise DamagedSnapshotError(folder, faults)
+    tables = {name: _read_table(folder, name) for name in _TABLES}
+    content = Content(**tables, min_count=manifest["settings"]["min_count"])
+    if faults := list(content_faults(content)):
+        raise DamagedSnapshotError(folder, faults)
+    if any(manifest.get(key) != value for key, value in _description(content).items()):
+        raise DamagedSnapshotError(folder, [f"{_MANIFEST} does not describe the tables"])
+    return Snapshot(content, checksum)
+
+
+def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
+    path = folder / _MANIFEST
+    if not is_snapshot(folder):
+        cause = "is no snapshot" if folder.exists() else "does not exist"
+        raise InputError(
+            f"{folder} {cause}", "Give the folder that `dxgraph export --format snapshot` wrote, unpacked"
+        )
+    if not path.is_file():
+        raise DamagedSnapshotError(folder, [f"{_MANIFEST} is missing"])
+    try:
+        with path.open("rb") as file:
+            fields = json.loads(file.read(_MAX_MANIFEST_BYTES))
+        if fields["kind"] == _KIND and fields["format"] > FORMAT_VERSION:
+            raise InputError(
+                f"The snapshot {folder} has format {fields['format']}, which is newer than this dxgraph "
+                f"reads ({FORMAT_VERSION})",
+                "Upgrade dxgraph",
+            )
+        checksum = fields.pop("checksum")
+        is_complete = (
+            fields["files"].keys() == set(FILES[:-1]) and type(fields["settings"]["min_count"]) is int
+        )
+        if is_complete and checksum == digest(fields):
+            return fields, checksum
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        pass
+    raise DamagedSnapshotError(folder, [f"{_MANIFEST} was changed or cut short"])
+
+
+def _read_table(folder: Path, name: str) -> pa.Table:
+    try:
+        with (folder / f"{name}.parquet").open("rb") as file:
+            table = pq.ParquetFile(file).read().cast(_TABLES[name])
+        table.validate(full=True)
+    except (pa.ArrowException, ValueError, OSError):
+        raise DamagedSnapshotError(folder, [f"{name}.parquet is not a table of {name}"]) from None
+    return table

@@ -1,0 +1,97 @@
+"""Runs the query modules on the embedded graph.
+
+LadybugDB is quick for one pattern that starts at one id. It joins a second pattern by scanning every edge,
+which takes seconds on a large graph. So modules that chain patterns run here as steps, in `modules/embedded`.
+The graph holds unconfirmed units only if they were asked for, so the steps need no filter.
+"""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.kb.embedded import EmbeddedGraph
+from dxgraph.queries.runners import Rows, module_text
+from dxgraph.retrieval.names import NameIndex, NameQuery
+
+
+class EmbeddedRunner:
+    def __init__(self, store: EmbeddedGraph, *, seconds: float) -> None:
+        self._store, self._seconds = store, seconds
+
+    def run(self, module: str, **parameters: Any) -> Rows:
+        in_steps: dict[str, Callable[..., Rows]] = {"rank": self._rank, "neighbourhood": self._neighbourhood}
+        if module in in_steps:
+            return in_steps[module](**parameters)
+        rows: Rows = self._table(module, **parameters).to_pylist()
+        return rows
+
+    def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
+        rows: Rows = self._names.shortlist(query, kinds).to_pylist()
+        return rows
+
+    def cypher(self, query: str, parameters: Mapping[str, Any]) -> Rows:
+        return self._store.query(query, parameters, self._seconds)
+
+    def version(self) -> None:
+        return None
+
+    def close(self) -> None:
+        """The workspace's reader owns the file."""
+
+    def _table(self, module: str, **parameters: Any) -> pa.Table:
+        text = module_text(module)
+        if "$unconfirmed" in text:
+            parameters["unconfirmed"] = True
+        return self._store.table(text, parameters, self._seconds)
+
+    @functools.cached_property
+    def _names(self) -> NameIndex:
+        return NameIndex(self._table("embedded/names"))
+
+    def _rank(self, present: list[str], absent: list[str], limit: int) -> Rows:
+        parts = []
+        for place, given in enumerate([*present, *absent]):
+            found = [self._table("embedded/rank_narrower", given=given, is_present=given in present)]
+            if given in present:
+                found.append(self._table("embedded/rank_broader", given=given))
+            parts += [table.append_column("place", pa.repeat(place, len(table))) for table in found]
+        best = pa.concat_tables(parts).group_by(["disease_id", "disease", "place"])
+        best = best.aggregate([("points", "max"), ("unconfirmed", "any")])
+        signed = pc.if_else(
+            pc.less(best["place"], len(present)), best["points_max"], pc.negate(best["points_max"])
+        )
+        totals = best.append_column("signed", signed).group_by(["disease_id", "disease"])
+        totals = totals.aggregate(
+            [("signed", "sum"), ("place", "min"), ("place", "list"), ("unconfirmed_any", "any")]
+        )
+        totals = totals.filter(pc.less(totals["place_min"], len(present)))
+        order = pc.sort_indices(totals, [("signed_sum", "descending"), ("disease_id", "ascending")])
+        return [
+            {
+                "disease": row["disease"],
+                "score": row["signed_sum"] / 1e6,
+                "present": [id for place, id in enumerate(present) if place in row["place_list"]],
+                "absent": [id for place, id in enumerate(absent, len(present)) if place in row["place_list"]],
+                "unconfirmed": row["unconfirmed_any_any"],
+                "disease_id": row["disease_id"],
+            }
+            for row in totals.take(order[:limit]).to_pylist()
+        ]
+
+    def _neighbourhood(self, diseases: list[str], rivals: int, max_units: int) -> Rows:
+        members = set(diseases)
+        for anchor in diseases:
+            found = self._table(
+                "embedded/rivals", anchor=anchor, diseases=diseases, rivals=rivals, max_units=max_units
+            )
+            members.update(found["id"].to_pylist())
+        links = pa.concat_tables(self._table("embedded/links", disease=id) for id in members)
+        is_own = pc.is_in(links["disease_id"], pa.array(diseases))
+        is_near = pc.is_in(links["finding_id"], pc.unique(links["finding_id"].filter(is_own)))
+        links = links.add_column(0, "hop", pc.if_else(is_own, 1, pc.if_else(is_near, 2, 3)))
+        order = [(column, "ascending") for column in ("hop", "disease_id", "finding_id", "relation")]
+        rows: Rows = links.sort_by(order).to_pylist()
+        return rows

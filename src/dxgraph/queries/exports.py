@@ -1,0 +1,100 @@
+"""Writes a graph's content in each export format."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.kb import kgx, snapshot
+from dxgraph.kb.content import Content, read_content, with_column
+from dxgraph.kb.files import atomically, atomically_in
+from dxgraph.kb.neo4j import bulk_csv
+from dxgraph.kb.neo4j.mirror import mirror_of
+from dxgraph.kb.withholding import without_text_of
+from dxgraph.kb.workspace import Generation, Workspace
+from dxgraph.queries.naming import source_choices, spellings_of
+from dxgraph.queries.units import UnitReader
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.jsonl import json_line
+
+
+def content_to_export(
+    generation: Generation,
+    *,
+    unconfirmed: bool,
+    min_count: int,
+    withhold: Sequence[str],
+    licences: Mapping[str, str],
+) -> Content:
+    content = read_content(generation, unconfirmed=unconfirmed).hiding_counts_below(min_count)
+    if not withhold and not licences:
+        return content
+    known = pc.unique(generation.read("passages", pa.schema({"source": pa.string()}))["source"]).to_pylist()
+
+    def spellings(source: str) -> list[str]:
+        # A misspelt name must not let a source's text through.
+        if found := spellings_of(source, known):
+            return found
+        raise InputError(f"The workspace has no source {source!r}", source_choices(known))
+
+    passages = content.passages
+    for source, licence in licences.items():
+        is_unstated = pc.and_(
+            pc.is_in(passages["source"], pa.array(spellings(source))), pc.equal(passages["licence"], "")
+        )
+        passages = with_column(passages, "licence", pc.if_else(is_unstated, licence, passages["licence"]))
+    withheld = {name for source in withhold for name in spellings(source)}
+    return without_text_of(replace(content, passages=passages), withheld)
+
+
+def writer_of(
+    format: str, generation: Generation, *, unconfirmed: bool
+) -> tuple[Callable[[Content, Path], None], Sequence[str]]:
+    """What writes a format, and the files that it puts in a folder. There are none if it writes one file."""
+
+    def write_neo4j(content: Content, folder: Path) -> None:
+        bulk_csv.write_bulk_csv(mirror_of(content, generation.manifest, unconfirmed=unconfirmed), folder)
+
+    writers: dict[str, tuple[Callable[[Content, Path], None], Sequence[str]]] = {
+        "jsonl": (_write_jsonl, ()),
+        "snapshot": (snapshot.write_snapshot, snapshot.FILES),
+        "neo4j": (write_neo4j, bulk_csv.FILES),
+        "kgx": (kgx.write_kgx, kgx.FILES),
+    }
+    if format not in writers:
+        raise InputError(f"{format!r} is no export format", f"Give one of: {', '.join(writers)}")
+    return writers[format]
+
+
+def _write_jsonl(content: Content, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for unit in UnitReader(content.concepts).units(content.units):
+            file.write(json_line(asdict(unit)) + "\n")
+
+
+@contextmanager
+def destination(workspace: Workspace, out: str | os.PathLike[str], files: Sequence[str]) -> Iterator[Path]:
+    """Where to write a draft, which takes the place of an earlier export of its kind and of nothing else."""
+    path = Path(out).expanduser().resolve()
+    if workspace.manages(path) or (files and (path / "generations").is_dir()):
+        raise InputError(f"{out} is part of the workspace", "Export to another path")
+    try:
+        if files and path.exists():
+            if not path.is_dir():
+                raise InputError(
+                    f"{out} is a file, and this format is a folder", "Give a new or empty folder"
+                )
+            if {one.name for one in path.iterdir() if one.name[0] != "."} not in (set(), set(files)):
+                raise InputError(f"{out} holds other files than such an export", "Give a new or empty folder")
+        elif path.exists() and not path.is_file():
+            raise InputError(f"{out} is not a regular file", "Give the path of a file to write")
+        with atomically_in(path) if files else atomically(path) as draft:
+            yield draft
+    except OSError as error:
+        raise InputError(
+            f"{out} cannot be written ({error.strerror})", "Check the path, its permissions and free space"
+        ) from None

@@ -1,0 +1,146 @@
+"""The query modules as typed functions, on either store."""
+
+from collections.abc import Mapping, Sequence
+from types import TracebackType
+from typing import Any, Self
+
+from dxgraph.kb.neo4j.connection import Auth, Connection
+from dxgraph.kb.neo4j.store import Neo4jGraph
+from dxgraph.queries import naming
+from dxgraph.queries.runners import Neo4jRunner, Runner
+from dxgraph.schema.errors import DxgraphError, QueryError, StoreError
+from dxgraph.schema.rows import (
+    Citation,
+    Claim,
+    ConceptKind,
+    Contradiction,
+    Dependent,
+    Hit,
+    Link,
+    NearLink,
+    RankedDisease,
+)
+from dxgraph.schema.sharing import GraphVersion
+
+Names = str | Sequence[str]
+
+QUERIES = ("search", "findings", "rank", "compare", "evidence", "neighbourhood", "contradicted", "source")
+_NO_LIMIT = 2**31 - 1
+
+
+class Graph:
+    """Get one from `KnowledgeBase.graph` or `connect`. A finding or disease is an id, a name or a synonym."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+
+    def search(self, text: str, *, kind: ConceptKind | None = None, limit: int = 10) -> list[Hit]:
+        """Findings and diseases by name, synonym, id or misspelling."""
+        if kind not in (None, "finding", "disease"):
+            raise QueryError(f"{kind!r} is no kind of concept", "Give finding or disease")
+        return naming.search(self._runner, text, [kind] if kind else ["finding", "disease"])[: _count(limit)]
+
+    def findings(self, disease: str, *, subtypes: bool = False, limit: int | None = None) -> list[Claim]:
+        """A disease's findings, best supported first."""
+        module = "findings_of_subtypes" if subtypes else "findings"
+        return [
+            Claim(**row)
+            for row in self._runner.run(module, disease=self._disease(disease), limit=_count(limit))
+        ]
+
+    def rank(self, present: Names, absent: Names = (), *, limit: int = 10) -> list[RankedDisease]:
+        """Diseases for present and absent findings, with their broader and narrower forms."""
+        seen, denied = (naming.resolve_all(self._runner, names, "finding") for names in (present, absent))
+        if not seen:
+            raise QueryError("No finding is present", "Give one or more")
+        if both := set(seen) & set(denied):
+            raise QueryError(f"{min(both)} is given as both present and absent", "Give it as one of them")
+        rows = self._runner.run("rank", present=seen, absent=denied, limit=_count(limit))
+        return [RankedDisease(**row) for row in rows]
+
+    def compare(self, first: str, second: str, *, limit: int | None = None) -> list[Link]:
+        """What tells two diseases apart: the findings that only one of them has."""
+        one, other = self._disease(first), self._disease(second)
+        if one == other:
+            raise QueryError(
+                f"{first!r} and {second!r} are the same disease, {one}", "Give two different ones"
+            )
+        return [
+            Link(**row) for row in self._runner.run("compare", first=one, second=other, limit=_count(limit))
+        ]
+
+    def evidence(self, unit: str) -> list[Citation]:
+        """The quotes that explain, confirm and contradict a unit."""
+        rows = self._runner.run("evidence", unit=unit)
+        if not rows:
+            raise QueryError(
+                f"The graph has no unit {unit!r}",
+                "Take an id from the `findings` query, and ask for unconfirmed units if it is one",
+            )
+        return [Citation(**row) for row in rows]
+
+    def neighbourhood(self, diseases: Names, *, rivals: int = 5, max_units: int = 200) -> list[NearLink]:
+        """Three hops from diseases: their findings, their closest rivals, and the rivals' findings."""
+        ids = naming.resolve_all(self._runner, diseases, "disease")
+        if not ids:
+            raise QueryError("No disease is given", "Give one or more")
+        rows = self._runner.run(
+            "neighbourhood", diseases=ids, rivals=_count(rivals), max_units=_count(max_units)
+        )
+        return [NearLink(**row) for row in rows]
+
+    def contradicted(self, *, limit: int | None = None) -> list[Contradiction]:
+        """Units that a passage contradicts, with its quote."""
+        return [Contradiction(**row) for row in self._runner.run("contradicted", limit=_count(limit))]
+
+    def source(self, source: str, *, limit: int | None = None) -> list[Dependent]:
+        """The units that depend on a source, those with the least other support first."""
+        known = [row["source"] for row in self._runner.run("source_names")]
+        spellings = naming.spellings_of(source, known)
+        if not spellings:
+            raise QueryError(f"No unit cites {source!r}", naming.source_choices(known))
+        return [
+            Dependent(**row) for row in self._runner.run("source", sources=spellings, limit=_count(limit))
+        ]
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        """Runs a read-only query, in the store's own dialect and on all that it holds."""
+        return self._runner.cypher(query, parameters or {})
+
+    def version(self) -> GraphVersion | None:
+        """What Neo4j holds right now. None for an embedded graph, which is always whole."""
+        return self._runner.version()
+
+    def close(self) -> None:
+        self._runner.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def _disease(self, text: str) -> str:
+        return naming.resolve(self._runner, text, "disease")
+
+
+def _count(number: int | None) -> int:
+    if number is not None and number < 1:
+        raise QueryError(f"A limit of {number} leaves nothing", "Give 1 or more")
+    return min(number or _NO_LIMIT, _NO_LIMIT)
+
+
+def connect(uri: str, *, auth: Auth | None = None, unconfirmed: bool = False, timeout: float = 60) -> Graph:
+    """The graph that was synced to Neo4j. Without `auth`, it takes NEO4J_USERNAME and NEO4J_PASSWORD."""
+    store = Neo4jGraph(Connection(uri, auth))
+    try:
+        if store.version().unconfirmed is None and unconfirmed:
+            raise StoreError(
+                f"Neo4j at {uri} was synced without the unconfirmed units", "Run `dxgraph sync --unconfirmed`"
+            )
+    except DxgraphError:
+        store.close()
+        raise
+    return Graph(Neo4jRunner(store, unconfirmed=unconfirmed, seconds=timeout))

@@ -1,0 +1,8 @@
+// For neighbourhood.cypher: one disease's rivals.
+MATCH (:Disease {id: $anchor})<-[:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f:Finding)
+      -[:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]->(d:Disease)
+WHERE f.dx_units <= $max_units
+WITH d.id AS id, d.dx_units AS units, count(DISTINCT f.id) AS shared
+WHERE NOT id IN $diseases
+RETURN id, shared / sqrt(units) AS likeness
+ORDER BY likeness DESC, id LIMIT $rivals

@@ -1,0 +1,56 @@
+"""Runs a query module on a store."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from dxgraph.kb.neo4j.store import Neo4jGraph
+from dxgraph.retrieval.names import SHORTLIST, NameQuery
+from dxgraph.schema.sharing import GraphVersion
+
+Rows = list[dict[str, Any]]
+
+MODULES = Path(__file__).parent / "modules"
+
+
+@functools.cache
+def module_text(name: str) -> str:
+    return (MODULES / f"{name}.cypher").read_text("utf-8")
+
+
+class Runner(Protocol):
+    def run(self, module: str, **parameters: Any) -> Rows:
+        """The rows of `modules/<module>.cypher`."""
+
+    def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
+        """The rows of `search.cypher`."""
+
+    def cypher(self, query: str, parameters: Mapping[str, Any]) -> Rows:
+        """The rows of a user's query."""
+
+    def version(self) -> GraphVersion | None: ...
+
+    def close(self) -> None: ...
+
+
+class Neo4jRunner:
+    def __init__(self, store: Neo4jGraph, *, unconfirmed: bool, seconds: float) -> None:
+        self._store, self._unconfirmed, self._seconds = store, unconfirmed, seconds
+
+    def run(self, module: str, **parameters: Any) -> Rows:
+        return self._store.run(
+            module_text(module), {**parameters, "unconfirmed": self._unconfirmed}, self._seconds
+        )
+
+    def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
+        return self.run("search", words=query.as_lucene(), kinds=list(kinds), shortlist=SHORTLIST)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any]) -> Rows:
+        return self._store.query(query, parameters, self._seconds)
+
+    def version(self) -> GraphVersion:
+        return self._store.version()
+
+    def close(self) -> None:
+        self._store.close()

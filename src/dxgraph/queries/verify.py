@@ -1,0 +1,79 @@
+"""Re-checks the checksums and quotes of a workspace or a snapshot."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dxgraph.kb import snapshot
+from dxgraph.kb.content import cited_passages, read_content
+from dxgraph.kb.faults import content_faults, quote_faults
+from dxgraph.kb.workspace import Generation, Workspace, remedy_for_damage
+from dxgraph.schema.errors import WorkspaceError
+from dxgraph.schema.sharing import Verification
+from dxgraph.schema.tables import REJECTIONS, WITHHELD
+
+
+def verify(path: str | os.PathLike[str]) -> Verification:
+    """Checks a workspace or a snapshot, and changes nothing. Faults are returned, not raised."""
+    folder = Path(path).expanduser()
+    if snapshot.is_snapshot(folder):
+        try:
+            quotes = snapshot.read_snapshot(folder).content.evidence()
+        except snapshot.DamagedSnapshotError as error:
+            return Verification(False, error.faults, 0, 0, 0, [])
+        return _result([], len(snapshot.FILES), [quotes], [])
+    workspace = Workspace(folder)
+    with closing(workspace.pin()) as generation:
+        return _verify_workspace(workspace, generation)
+
+
+def _verify_workspace(workspace: Workspace, generation: Generation) -> Verification:
+    manifest, notes = generation.manifest, []
+    tables = list(filter(generation.can_read, manifest.tables))
+    paths = sorted({path for table in tables for path in manifest.tables[table].values()})
+    if closed := sorted(manifest.tables.keys() - set(tables)):
+        notes.append(f"Not checked, as their folders are closed to you or left out: {', '.join(closed)}")
+    if manifest.checksums:
+        damaged = [path for path in paths if not workspace.has_checksum(manifest, path)]
+    else:
+        notes.append("This workspace is of format 1, which keeps sizes but no checksums. A build adds them")
+        damaged = [path for path in paths if not generation.is_whole(workspace.root / path)]
+    faults = [f"{path} is missing or damaged. {remedy_for_damage(Path(path))}" for path in damaged]
+    faults += _lost_folders(workspace, closed)
+    quotes: list[pa.Table] = []
+    try:
+        content = read_content(generation, unconfirmed=True)
+        rejected = _quotes_of_rejections(
+            generation, [one for one in ("rejections", "record_rejections") if one in tables]
+        )
+        quotes = [content.evidence(), rejected]
+        faults += content_faults(content)
+        passages = cited_passages(generation, pc.unique(rejected["passage"]))
+        faults += quote_faults(rejected, passages, WITHHELD.empty_table())
+    except WorkspaceError as error:
+        faults.append(f"Quotes were not checked: {error.cause}")
+    return _result(faults, len(paths) if manifest.checksums else 0, quotes, notes)
+
+
+def _lost_folders(workspace: Workspace, closed: list[str]) -> Iterator[str]:
+    """A copy may leave out the private folder, but only as a whole."""
+    for table in closed:
+        area = workspace.path(table, "").parent
+        if area.name == "public" or os.access(area, os.X_OK):
+            yield f"The folder {area.name}/{table} is missing or cannot be read"
+
+
+def _quotes_of_rejections(generation: Generation, tables: list[str]) -> pa.Table:
+    schema = pa.schema([REJECTIONS.field("evidence")])
+    lists = pa.concat_tables([schema.empty_table(), *(generation.read(table, schema) for table in tables)])
+    quotes = pa.Table.from_struct_array(pc.list_flatten(lists["evidence"].combine_chunks()))
+    return quotes.append_column("unit", pa.repeat("A rejected candidate", len(quotes)))
+
+
+def _result(faults: list[str], checksums: int, quotes: list[pa.Table], notes: list[str]) -> Verification:
+    withheld = sum(len(table.select(["quote"]).filter(pc.field("quote") == "")) for table in quotes)
+    return Verification(not faults, faults, checksums, sum(map(len, quotes)) - withheld, withheld, notes)

@@ -1,0 +1,71 @@
+"""What syncing, comparing and verifying graphs return. `dataclasses.asdict` gives the keys of `--json`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dxgraph.schema.results import Concept, Relation
+
+ChangeKind = Literal["added", "removed", "regraded", "revised"]
+ExportFormat = Literal["jsonl", "snapshot", "neo4j", "kgx"]
+
+
+@dataclass(frozen=True)
+class GraphVersion:
+    """What a Neo4j database holds or, until it is `complete`, is on its way to holding.
+
+    `version` is a hash of the graph. `unconfirmed` counts the unconfirmed units, and is None if the sync
+    did not ask for them.
+    """
+
+    workspace: str
+    generation: int
+    version: str
+    complete: bool
+    units: int
+    unconfirmed: int | None
+    min_count: int
+
+
+@dataclass(frozen=True)
+class SyncReport:
+    """Counts are of nodes and relationships. Of those removed, `kept` stay as stubs for users' data."""
+
+    graph: GraphVersion
+    changed: bool
+    created: int
+    updated: int
+    removed: int
+    kept: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: str
+    grade: str | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Change:
+    """A unit that is `revised` has the same status and grade, and `fields` names what else differs."""
+
+    change: ChangeKind
+    id: str
+    finding: Concept
+    disease: Concept
+    relation: Relation
+    before: Standing | None
+    after: Standing | None
+    fields: list[str]
+
+
+@dataclass(frozen=True)
+class Verification:
+    """How many checksums and quotes were checked. `withheld` quotes have no text to check."""
+
+    ok: bool
+    faults: list[str]
+    checksums: int
+    quotes: int
+    withheld: int
+    notes: list[str]
