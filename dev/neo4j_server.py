@@ -83,8 +83,8 @@ class Server:
 
     def __init__(self, home: Path, port: int, password: str, memory: str = "1g") -> None:
         self.uri, self.password = f"bolt://127.0.0.1:{port}", password
-        self._home, self._port, self._memory = home.resolve(), port, memory
-        self._pid_file, self._log = self._home / "pid", self._home / "console.log"
+        self.home, self._port, self._memory = home.resolve(), port, memory
+        self._pid_file, self._log = self.home / "pid", self.home / "console.log"
         self._process: subprocess.Popen[bytes] | None = None
 
     def driver(self) -> neo4j.Driver:
@@ -95,10 +95,15 @@ class Server:
             notifications_min_severity="OFF",
         )
 
+    def bytes_logged(self) -> int:
+        """The size of the transaction log, which grows with every commit that writes anything."""
+        logs = (self.home / "data" / "transactions" / "neo4j").glob("neostore.transaction.db.*")
+        return sum(path.stat().st_size for path in logs)
+
     def admin(self, *arguments: str, folder: Path | None = None) -> None:
         """Runs neo4j-admin, in `folder` if one is given."""
         self._prepare()
-        names = {"NEO4J_HOME": str(self._home), "NEO4J_CONF": str(self._home / "conf")}
+        names = {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
         _run([*self._java(), "org.neo4j.cli.AdminTool", *arguments], env=os.environ | names, cwd=folder)
 
     def start(self) -> None:
@@ -129,9 +134,9 @@ class Server:
 
     def _prepare(self) -> None:
         _fetch()
-        (self._home / "conf").mkdir(parents=True, exist_ok=True)
+        (self.home / "conf").mkdir(parents=True, exist_ok=True)
         settings = _SETTINGS.format(port=self._port, memory=self._memory)
-        (self._home / "conf" / "neo4j.conf").write_text(settings)
+        (self.home / "conf" / "neo4j.conf").write_text(settings)
 
     def _java(self) -> list[str]:
         return ["java", f"-Xmx{self._memory}", "-Dfile.encoding=UTF-8", *_OPENS, "-cp", f"{_JARS}/*"]
@@ -140,9 +145,9 @@ class Server:
         with suppress(OSError), socket.create_connection(("127.0.0.1", self._port), timeout=1):
             raise ServerError(f"Another program listens on port {self._port}. Stop it first")
         self._prepare()
-        if not (self._home / "data" / "dbms" / "auth.ini").exists():
+        if not (self.home / "data" / "dbms" / "auth.ini").exists():
             self.admin("dbms", "set-initial-password", "--", self.password)
-        places = [f"--home-dir={self._home}", f"--config-dir={self._home / 'conf'}"]
+        places = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
                 [*self._java(), "org.neo4j.server.CommunityEntryPoint", *places, "--console-mode"],
@@ -159,7 +164,7 @@ class Server:
             return None
         pid = self._pid_file.read_text()
         listed = subprocess.run(["ps", "-ww", "-o", "args=", "-p", pid], capture_output=True, text=True)
-        return int(pid) if f"--home-dir={self._home} " in listed.stdout else None
+        return int(pid) if f"--home-dir={self.home} " in listed.stdout else None
 
     def _answers(self) -> bool:
         try:
@@ -167,7 +172,7 @@ class Server:
                 session.run("RETURN 1").consume()
         except neo4j.exceptions.AuthError:
             raise ServerError(
-                f"The server has another password. Use that, or stop it and delete {self._home}"
+                f"The server has another password. Use that, or stop it and delete {self.home}"
             ) from None
         except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):
             return False

@@ -2,16 +2,21 @@
 
 import json
 import os
+import secrets
 import shutil
+import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pytest
 from hypothesis import settings
+from neo4j_database import Database
+from neo4j_server import Server, free_port, missing_tool
 
 import dxgraph
 from dxgraph.ingest.obo import read_obo
@@ -160,3 +165,53 @@ def files() -> Callable[[Path], dict[str, tuple[int, int]]]:
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+@pytest.fixture(scope="session")
+def odd(tmp_path_factory: pytest.TempPathFactory, jsonl: Any, build: Any) -> Path:
+    """A workspace whose names and texts would break a careless writer of Cypher, CSV or Markdown."""
+    folder = tmp_path_factory.mktemp("odd")
+    rows = [
+        {
+            "source": 'O\'Neil | "Sons" <b>',
+            "text": 'Gout causes "joint pain" | fever.\r\n🦶\t\0 It ends in \\',
+        },
+        {"source": "}) DETACH DELETE x //", "text": '\n Symptoms of gout include\njoint pain and fever. \\"'},
+    ]
+    (folder / "terms.obo").write_text(
+        '[Term]\nid: DOID:13189\nname: gout\nsynonym: "king\'s; ail, 痛风" EXACT []\n'
+    )
+    corpus = jsonl([row | {"id": '1,"2"', "title": "Gout", "licence": "[a](b)"} for row in rows])
+    assert build(folder / "kb", corpus=corpus, vocab=folder / "terms.obo").status.units
+    return folder / "kb"
+
+
+@pytest.fixture(scope="session")
+def new_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[], Server]]:
+    """Makes real Neo4j servers, on free ports and in folders of their own, and ends them at last."""
+    if tool := missing_tool():
+        (pytest.fail if os.environ.get("DXGRAPH_REQUIRE_NEO4J") else pytest.skip)(f"Neo4j tests need {tool}")
+    servers: list[Server] = []
+
+    def new_server() -> Server:
+        servers.append(Server(tmp_path_factory.mktemp("neo4j"), free_port(), secrets.token_hex()))
+        return servers[-1]
+
+    yield new_server
+    for server in servers:
+        server.stop(signal.SIGKILL)
+
+
+@pytest.fixture(scope="session")
+def running(new_server: Callable[[], Server]) -> Iterator[Database]:
+    server = new_server()
+    server.start()
+    with closing(Database(server)) as database:
+        yield database
+
+
+@pytest.fixture
+def database(running: Database) -> Database:
+    """An empty Neo4j."""
+    running.empty()
+    return running

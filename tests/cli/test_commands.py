@@ -108,3 +108,19 @@ def test_demo_with_the_whole_of_hpo(tmp_path, cli, environment):
     assert "pneumonia" in query
     assert cli("demo", "--kb", tmp_path, env=installed).stdout == shown
     assert "validated" in cli(*query.partition("Next: dxgraph ")[2].split()).stdout
+
+
+def test_named_queries(sample, cli):
+    def rows(*words):
+        return [json.loads(line) for line in cli("query", *words, "--json").stdout.splitlines()]
+
+    assert {"search", "rank", "neighbourhood"} < {query["name"] for query in rows()}
+    ranked = rows("rank", "present=fever,cough", "--kb", sample.kb, "absent=joint pain")
+    assert [(row["disease"], len(row["present"])) for row in ranked] == [("pneumonia", 2)]
+    assert ranked == rows(
+        "rank", "present=fever", 'present=["cough"]', "absent=joint pain", "--kb", sample.kb
+    )
+    assert rows("--cypher", "RETURN $n + 1 AS n, $s AS s", "n=1", "s=a b", "--kb", sample.kb) == [
+        {"n": 2, "s": "a b"}
+    ]
+    assert "$disease" in cli("query", "findings", "--show").stdout

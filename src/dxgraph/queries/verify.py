@@ -16,6 +16,9 @@ from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.sharing import Verification
 from dxgraph.schema.tables import REJECTIONS, WITHHELD
 
+_REJECTIONS = ("rejections", "record_rejections")
+_TABLES_OF_QUOTES = ("units", "nodes", "passages", "withheld", *_REJECTIONS)
+
 
 def verify(path: str | os.PathLike[str]) -> Verification:
     """Checks a workspace or a snapshot, and changes nothing. Faults are returned, not raised."""
@@ -44,19 +47,23 @@ def _verify_workspace(workspace: Workspace, generation: Generation) -> Verificat
         damaged = [path for path in paths if not generation.is_whole(workspace.root / path)]
     faults = [f"{path} is missing or damaged. {remedy_for_damage(Path(path))}" for path in damaged]
     faults += _lost_folders(workspace, closed)
+    checksums = len(paths) if manifest.checksums else 0
+    # What fails its checksum can decode to anything.
+    if manifest.checksums and any(Path(path).parent.name in _TABLES_OF_QUOTES for path in damaged):
+        return _result(
+            faults, checksums, [], [*notes, "Quotes were not checked, as their tables are damaged"]
+        )
     quotes: list[pa.Table] = []
     try:
         content = read_content(generation, unconfirmed=True)
-        rejected = _quotes_of_rejections(
-            generation, [one for one in ("rejections", "record_rejections") if one in tables]
-        )
+        rejected = _quotes_of_rejections(generation, [one for one in _REJECTIONS if one in tables])
         quotes = [content.evidence(), rejected]
         faults += content_faults(content)
         passages = cited_passages(generation, pc.unique(rejected["passage"]))
         faults += quote_faults(rejected, passages, WITHHELD.empty_table())
     except WorkspaceError as error:
         faults.append(f"Quotes were not checked: {error.cause}")
-    return _result(faults, len(paths) if manifest.checksums else 0, quotes, notes)
+    return _result(faults, checksums, quotes, notes)
 
 
 def _lost_folders(workspace: Workspace, closed: list[str]) -> Iterator[str]:

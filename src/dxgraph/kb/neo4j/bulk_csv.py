@@ -16,7 +16,6 @@ _TYPES = {
     pa.bool_(): "boolean",
     pa.int64(): "long",
     pa.float64(): "double",
-    pa.list_(pa.string()): "string[]",
 }
 # Synonyms hold semicolons, and the importer has no escape for its separator.
 _ITEM_SEPARATOR = "\x1f"
@@ -64,8 +63,10 @@ def _as_cells(kind: Kind, rows: pa.Table) -> pa.Table:
         headers = {"from": f":START_ID({kind.ends[0]})", "to": f":END_ID({kind.ends[1]})"}
     cells = {}
     for name, values in zip(rows.column_names, rows.columns, strict=True):
-        header = headers.get(name, f"{name}:{_TYPES[values.type]}")
-        cells[header] = _joined(values) if pa.types.is_list(values.type) else values
+        if pa.types.is_list(values.type):
+            cells[f"{name}:string[]"] = _joined(values)
+        else:
+            cells[headers.get(name, f"{name}:{_TYPES[values.type]}")] = values
     return pa.table(cells)
 
 

@@ -70,10 +70,7 @@ class Connection:
         if code.endswith("DatabaseNotFound"):
             return StoreError(f"{place} has no database {self._database}", "Correct or unset NEO4J_DATABASE")
         if isinstance(error, exceptions.ConfigurationError):
-            return StoreError(
-                f"{place} cannot be used: {first_line(error)}",
-                "Check the address, and that it is 5.7 or later",
-            )
+            return StoreError(f"{place} is no Neo4j 5.7 or later", "Check its version and its Bolt port")
         if isinstance(error, exceptions.TransientError):
             return StoreUnavailableError(f"{place} cannot go on: {first_line(error)}", "Run this again later")
         if isinstance(error, exceptions.Neo4jError):

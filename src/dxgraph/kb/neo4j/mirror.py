@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
 
-from dxgraph.kb.content import Content
+from dxgraph.kb.content import Content, with_column
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.projection import project
 from dxgraph.schema.graph import EDGE_PROPERTIES, NODE_PROPERTIES
@@ -66,13 +66,26 @@ def mirror_of(content: Content, manifest: Manifest, *, unconfirmed: bool) -> Mir
         hashes, sizes = _fingerprints(rows)
         sums.append(pc.sum(hashes).as_py())  # it wraps around
         stamps = pc.bit_wise_xor(hashes, salt).view(pa.int64())
-        tables[kind] = rows.append_column("dx_hash", stamps).append_column("bytes", sizes)
+        tables[kind] = (
+            _without_empty_lists(rows).append_column("dx_hash", stamps).append_column("bytes", sizes)
+        )
     validated = len(content.units.select(["status"]).filter(pc.field("status") == "validated"))
     others = len(content.units) - validated if unconfirmed else None
     version = GraphVersion(
         manifest.workspace, manifest.generation, digest(sums)[:16], True, validated, others, content.min_count
     )
     return Mirror(tables, version)
+
+
+def _without_empty_lists(rows: pa.Table) -> pa.Table:
+    """The bulk importer cannot write an empty list, and must be able to make the same graph."""
+    for field in rows.schema:
+        if pa.types.is_list(field.type):
+            lists = rows[field.name]
+            rows = with_column(
+                rows, field.name, pc.if_else(pc.equal(pc.list_value_length(lists), 0), None, lists)
+            )
+    return rows
 
 
 def _fingerprints(rows: pa.Table) -> tuple[pa.Array, pa.Array]:

@@ -6,12 +6,13 @@ from typing import Any
 
 import neo4j
 import neo4j.graph
+import pyarrow as pa
 
 from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time
 from dxgraph.kb.neo4j.connection import Connection, first_line
 from dxgraph.kb.neo4j.state import read_state, version_in
 from dxgraph.schema.errors import QueryError, StoreError
-from dxgraph.schema.graph import INTERNAL_PREFIX
+from dxgraph.schema.graph import INTERNAL_PREFIX, NODE_PROPERTIES
 from dxgraph.schema.sharing import GraphVersion
 
 
@@ -62,7 +63,10 @@ def _plain(value: Any) -> Any:
         case float():
             return value if math.isfinite(value) else None
         case neo4j.graph.Node() | neo4j.graph.Relationship():
-            return {key: _plain(one) for key, one in value.items() if not key.startswith(INTERNAL_PREFIX)}
+            properties = _empty_lists(value) | dict(value)
+            return {
+                key: _plain(one) for key, one in properties.items() if not key.startswith(INTERNAL_PREFIX)
+            }
         case neo4j.graph.Path():
             return {"_NODES": _plain(list(value.nodes)), "_RELS": _plain(list(value.relationships))}
         case dict():
@@ -70,3 +74,11 @@ def _plain(value: Any) -> Any:
         case list():
             return [_plain(one) for one in value]
     return str(value)  # a time, a duration or a point
+
+
+def _empty_lists(entity: neo4j.graph.Entity) -> dict[str, Any]:
+    """A synced node's lists, which are not stored when they are empty."""
+    if not isinstance(entity, neo4j.graph.Node) or "dx_hash" not in entity:
+        return {}
+    schemas = (NODE_PROPERTIES[label] for label in entity.labels & NODE_PROPERTIES.keys())
+    return {field.name: [] for schema in schemas for field in schema if pa.types.is_list(field.type)}

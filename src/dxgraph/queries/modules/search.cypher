@@ -5,5 +5,5 @@ CALL db.index.fulltext.queryNodes('dx_concept_words', $words) YIELD node
 WITH node, CASE WHEN node:Disease THEN 'disease' ELSE 'finding' END AS kind
 WHERE kind IN $kinds AND ($unconfirmed OR node.dx_validated > 0)
 WITH node, kind ORDER BY size(node.name), node.id, kind LIMIT $shortlist
-RETURN node.id AS id, node.name AS name, kind, node.synonyms AS synonyms, node.aliases AS aliases,
-       CASE WHEN $unconfirmed THEN node.dx_units ELSE node.dx_validated END AS units
+RETURN node.id AS id, node.name AS name, kind, coalesce(node.synonyms, []) AS synonyms,
+       coalesce(node.aliases, []) AS aliases, CASE WHEN $unconfirmed THEN node.dx_units ELSE node.dx_validated END AS units

@@ -1,0 +1,30 @@
+"""The real `neo4j-admin database import` makes of the export what a sync makes."""
+
+import shutil
+from contextlib import closing
+
+from neo4j_database import Database
+
+import dxgraph
+
+
+def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, build, tmp_path):
+    kb = shutil.copytree(odd, tmp_path / "kb")
+    build(kb, corpus=sample.corpus, records=sample.records)
+    options = {"unconfirmed": True, "min_count": 2}
+    with dxgraph.KnowledgeBase(kb) as opened:
+        opened.export(tmp_path / "csv", "neo4j", **options)
+    server = new_server()
+    server.admin("database", "import", "full", "neo4j", "@import.args", folder=tmp_path / "csv")
+    server.start()
+    database.sync(kb, **options)
+    with closing(Database(server)) as loaded:
+        for statement in (tmp_path / "csv" / "indexes.cypher").read_text().splitlines():
+            loaded.run(statement)
+        assert loaded.dump() == database.dump()
+        indexes = "SHOW INDEXES YIELD name, type, properties ORDER BY name WHERE type <> 'LOOKUP'"
+        assert loaded.run(indexes) == database.run(indexes)
+        assert not loaded.sync(kb, **options).changed
+        with loaded.connect() as graph:
+            assert graph.search("痛风")[0].name == "gout"
+    server.stop()

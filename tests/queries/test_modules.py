@@ -1,0 +1,118 @@
+"""Each query module agrees with a plain Python oracle, on both stores, on seeded random graphs."""
+
+import random
+from contextlib import ExitStack
+from dataclasses import asdict
+
+import pytest
+from generated_graph import SOURCES, as_workspace, generate
+from oracle import Oracle
+
+import dxgraph
+from dxgraph.queries.graph import QUERIES
+
+# LadybugDB works in vectors of 2,048 rows, and some of its faults show only beyond the first.
+GRAPHS = {"small": (150, 1), "dense": (900, 2), "large": (14_000, 3)}
+CALLS = 8
+
+
+@pytest.fixture(scope="module", params=GRAPHS)
+def made(request, tmp_path_factory):
+    units, seed = GRAPHS[request.param]
+    content = generate(units, seed, unconfirmed=0.3, contradicted=0.05)
+    return content, as_workspace(content, tmp_path_factory.mktemp("generated") / "kb")
+
+
+@pytest.fixture(scope="module", params=["embedded", "neo4j"])
+def graphs(request, made):
+    """Without and with unconfirmed units. Neo4j holds them either way, so its queries must leave them out."""
+    content, kb = made
+    with ExitStack() as stack:
+        if request.param == "embedded":
+            opened = stack.enter_context(dxgraph.KnowledgeBase(kb)).graph
+        else:
+            database = request.getfixturevalue("running")
+            database.empty()
+            database.sync(kb, unconfirmed=True)
+            opened = database.connect
+        yield [
+            (stack.enter_context(opened(unconfirmed=flag)), Oracle(content, flag)) for flag in (False, True)
+        ]
+
+
+def arguments_for(name, oracle, chance):
+    def some(end, count):
+        """Hubs come up as often as they are in the graph."""
+        return list(dict.fromkeys(unit[end] for unit in chance.choices(oracle.units, k=50)))[:count]
+
+    limit = {"limit": chance.choice([1, 7, 10_000])}
+    findings, diseases = some("finding", 6), some("disease", 2)
+    concept = oracle.concepts[chance.choice([findings[0], diseases[0]])]
+    words = chance.choice([concept["name"], *concept["synonyms"]]).split()[: chance.randint(1, 4)]
+    at = chance.randrange(len(words[0]) - 1)
+    slip = chance.choice([words[0][at : at + 2], words[0][at : at + 2][::-1], words[0][at], "xy"])
+    text = " ".join([words[0][:at] + slip + words[0][at + 2 :], *words[1:]])
+    return {
+        "search": {"text": text, "kind": chance.choice([None, concept["label"].lower()]), **limit},
+        "findings": {"disease": diseases[0], "subtypes": chance.random() < 0.5, **limit},
+        "rank": {
+            "present": findings[: chance.randint(1, 4)],
+            "absent": findings[chance.randint(4, 6) :],
+            **limit,
+        },
+        "compare": {"first": diseases[0], "second": diseases[1], **limit},
+        "evidence": {"unit": some("id", 1)[0]},
+        "neighbourhood": {
+            "diseases": diseases[: chance.randint(1, 2)],
+            "rivals": chance.randint(1, 6),
+            "max_units": chance.choice([1, 5, 200]),
+        },
+        "contradicted": limit,
+        "source": {"source": chance.choice(SOURCES[:2]), **limit},
+    }[name]
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_it_agrees_with_the_oracle(name, graphs):
+    chance = random.Random(name)
+    for graph, oracle in graphs:
+        rows = 0
+        for _ in range(CALLS):
+            arguments = arguments_for(name, oracle, chance)
+            expected = getattr(oracle, name)(**arguments)
+            assert [asdict(row) for row in getattr(graph, name)(**arguments)] == expected, arguments
+            rows += len(expected)
+        assert rows
+
+
+def test_the_hierarchy_is_followed_from_its_top_and_its_bottom(graphs):
+    for graph, oracle in graphs:
+        deepest = {
+            label: max(
+                (one for one in oracle.concepts.values() if one["label"] == label),
+                key=lambda one: len(oracle.concepts.keys() & one["ancestors"]),
+            )
+            for label in ("Finding", "Disease")
+        }
+        tops = {label: min(oracle.concepts.keys() & one["ancestors"]) for label, one in deepest.items()}
+        bottom, top = deepest["Finding"]["id"], tops["Finding"]
+        for present, absent in (([bottom], []), ([top], []), ([bottom], [top]), ([top], [bottom])):
+            assert list(map(asdict, graph.rank(present, absent, limit=999))) == oracle.rank(
+                present, absent, 999
+            )
+        rolled_up = graph.findings(tops["Disease"], subtypes=True)
+        assert list(map(asdict, rolled_up)) == oracle.findings(tops["Disease"], subtypes=True)
+        assert deepest["Disease"]["id"] in {row.disease_id for row in rolled_up}
+
+
+def test_what_only_unconfirmed_units_name_is_unknown_unless_asked_for(graphs):
+    (plain, few), (full, many) = graphs
+    finding = min(many.concepts.keys() - few.concepts.keys(), key=lambda id: (id[0] != "F", id))
+    unit = next(unit["id"] for unit in many.units if unit["status"] == "unconfirmed")
+    assert full.rank(finding)[0].disease
+    assert full.evidence(unit)[0].status == "unconfirmed"
+    assert plain.search(finding) == []
+    with pytest.raises(dxgraph.QueryError, match="no finding"):
+        plain.rank(finding)
+    with pytest.raises(dxgraph.QueryError, match="no unit"):
+        plain.evidence(unit)

@@ -1,0 +1,193 @@
+"""What each query module should answer, in plain Python and from the documentation's definitions."""
+
+import math
+from collections import Counter, defaultdict
+
+
+def edit_distance(one, other):
+    """Insertions, deletions, replacements and swaps of neighbours."""
+    table = {(i, j): i + j for i in range(len(one) + 1) for j in range(len(other) + 1)}
+    for i, a in enumerate(one, 1):
+        for j, b in enumerate(other, 1):
+            table[i, j] = min(table[i - 1, j] + 1, table[i, j - 1] + 1, table[i - 1, j - 1] + (a != b))
+            if i > 1 and j > 1 and a == other[j - 2] and one[i - 2] == b:
+                table[i, j] = min(table[i, j], table[i - 2, j - 2] + 1)
+    return table[len(one), len(other)]
+
+
+class Oracle:
+    """For generated graphs, whose names are lower-case words with single spaces."""
+
+    def __init__(self, content, unconfirmed):
+        self.units = [
+            unit for unit in content.units.to_pylist() if unconfirmed or unit["status"] == "validated"
+        ]
+        self.size = Counter(unit[end] for unit in self.units for end in ("finding", "disease"))
+        self.concepts = {row["id"]: row for row in content.concepts.to_pylist() if self.size[row["id"]]}
+        self.urls = {row["key"]: row["url"] for row in content.passages.to_pylist()}
+
+    def _is_a(self, concept, other):
+        return concept == other or other in self.concepts[concept]["ancestors"]
+
+    def _row(self, unit, *fields):
+        named = unit | {end: self.concepts[unit[end]]["name"] for end in ("finding", "disease")}
+        named |= {"finding_id": unit["finding"], "disease_id": unit["disease"], "unit": unit["id"]}
+        return {field: named[field] for field in ("finding", "relation", "disease", "status", *fields)}
+
+    def _link(self, unit):
+        return self._row(unit, "confidence", "finding_id", "disease_id")
+
+    def search(self, text, kind=None, limit=10):
+        typed = text.split()
+        vocabulary = {word for one in self.concepts.values() for word in _words(one)}
+        near = []
+        for word in typed:
+            allowed = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
+            alike = (other for other in vocabulary if len(set(word) - set(other)) <= allowed)
+            distances = {other: edit_distance(word, other) for other in alike}
+            near.append({other: edits for other, edits in distances.items() if edits <= allowed})
+        matching = [
+            one
+            for one in self.concepts.values()
+            if kind in (None, one["label"].lower()) and all(words.keys() & _words(one) for words in near)
+        ]
+        matching.sort(key=lambda one: (len(one["name"]), one["id"]))
+        hits = []
+        for place, one in enumerate(matching):
+            names = [one["name"], *one["synonyms"]]
+            found = [
+                (
+                    sum(min(words[word] for word in words.keys() & name.split()) for words in near),
+                    -1 if name == text else max(0, len(name.split()) - len(typed)),
+                    number > 0,
+                    name,
+                )
+                for number, name in enumerate(names)
+                if all(words.keys() & name.split() for words in near)
+            ]
+            if found and (place < 200 or text in names):
+                *closeness, name = min(found)
+                units = self.size[one["id"]]
+                row = {
+                    "name": one["name"],
+                    "kind": one["label"].lower(),
+                    "matched": name,
+                    "edits": closeness[0],
+                }
+                hits.append(((*closeness, -units, one["id"]), row | {"units": units, "id": one["id"]}))
+        return [row for _, row in sorted(hits, key=lambda hit: hit[0])][:limit]
+
+    def findings(self, disease, subtypes=False, limit=None):
+        fields = ("grade", "confidence", "records", "finding_id", "disease_id", "unit", "explanation")
+        rows = [
+            self._row(unit, *fields)
+            for unit in self.units
+            if unit["disease"] == disease or (subtypes and self._is_a(unit["disease"], disease))
+        ]
+        return sorted(rows, key=lambda row: (-row["confidence"], row["finding"], row["unit"]))[:limit]
+
+    def rank(self, present, absent=(), limit=10):
+        points, marked = defaultdict(dict), set()
+        for given in (*present, *absent):
+            for unit in self.units:
+                finding, disease = unit["finding"], unit["disease"]
+                if given in present and (self._is_a(finding, given) or self._is_a(given, finding)):
+                    share = 1.0 if finding == given else 0.5
+                elif given in absent and self._is_a(finding, given) and unit["relation"] == "symptom":
+                    share = 1.0
+                else:
+                    continue
+                weight = 1e6 * share / math.sqrt(max(self.size[finding], self.size[given]))
+                points[disease][given] = max(
+                    points[disease].get(given, 0), math.floor(weight * unit["confidence"])
+                )
+                if unit["status"] == "unconfirmed":
+                    marked.add(disease)
+        rows = [
+            {
+                "disease": self.concepts[disease]["name"],
+                "score": sum(value if given in present else -value for given, value in got.items()) / 1e6,
+                "present": [given for given in present if given in got],
+                "absent": [given for given in absent if given in got],
+                "unconfirmed": disease in marked,
+                "disease_id": disease,
+            }
+            for disease, got in points.items()
+            if got.keys() & present
+        ]
+        return sorted(rows, key=lambda row: (-row["score"], row["disease_id"]))[:limit]
+
+    def compare(self, first, second, limit=None):
+        rows = []
+        for own, other in ((first, second), (second, first)):
+            shown = [unit["finding"] for unit in self.units if unit["disease"] == other]
+            rows += [
+                self._link(unit)
+                for unit in self.units
+                if unit["disease"] == own and not any(self._is_a(one, unit["finding"]) for one in shown)
+            ]
+        order = ("finding", "finding_id", "relation")
+        return sorted(rows, key=lambda row: (-row["confidence"], *map(row.get, order)))[:limit]
+
+    def evidence(self, unit):
+        [found] = [one for one in self.units if one["id"] == unit]
+        rows = [
+            {key: value for key, value in one.items() if key != "passage"}
+            | {"url": self.urls[one["passage"]], "status": found["status"]}
+            for one in found["evidence"]
+        ]
+        roles = ("explains", "confirms", "contradicts")
+        return sorted(
+            rows, key=lambda row: (roles.index(row["role"]), row["source"], row["ref"], row["start"])
+        )
+
+    def neighbourhood(self, diseases, rivals=5, max_units=200):
+        findings = defaultdict(set)
+        for unit in self.units:
+            findings[unit["disease"]].add(unit["finding"])
+        members = set(diseases)
+        for anchor in diseases:
+            telling = {finding for finding in findings[anchor] if self.size[finding] <= max_units}
+            likeness = [
+                (-len(shown & telling) / math.sqrt(self.size[other]), other)
+                for other, shown in findings.items()
+                if other not in diseases and shown & telling
+            ]
+            members.update(other for _, other in sorted(likeness)[:rivals])
+        near = {finding for anchor in diseases for finding in findings[anchor]}
+        rows = [
+            {"hop": 1 if unit["disease"] in diseases else 2 if unit["finding"] in near else 3}
+            | self._link(unit)
+            for unit in self.units
+            if unit["disease"] in members
+        ]
+        return sorted(
+            rows, key=lambda row: (row["hop"], row["disease_id"], row["finding_id"], row["relation"])
+        )
+
+    def contradicted(self, limit=None):
+        rows = [
+            self._row(unit, "unit") | {key: one[key] for key in ("source", "ref", "quote")}
+            for unit in self.units
+            for one in unit["evidence"]
+            if one["role"] == "contradicts"
+        ]
+        return sorted(rows, key=lambda row: (row["disease"], row["finding"], row["unit"]))[:limit]
+
+    def source(self, source, limit=None):
+        rows = [
+            self._row(unit, "unit")
+            | {
+                "quotes": sum(one["source"] == source for one in unit["evidence"]),
+                "others": sum(
+                    one["source"] != source and one["role"] != "contradicts" for one in unit["evidence"]
+                ),
+            }
+            for unit in self.units
+        ]
+        order = ("others", "disease", "finding", "unit")
+        return sorted((row for row in rows if row["quotes"]), key=lambda row: [*map(row.get, order)])[:limit]
+
+
+def _words(concept):
+    return {word for name in (concept["name"], *concept["synonyms"]) for word in name.split()}
