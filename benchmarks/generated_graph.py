@@ -6,6 +6,7 @@ in 0.25%, and a hierarchy with as many links. Hubs thus grow with the graph, whi
 """
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -44,12 +45,14 @@ def _phrases(chance: np.random.Generator, words: list[str], lengths: np.ndarray)
     return pc.binary_join(pa.ListArray.from_arrays(offsets, drawn), " ").to_pylist()
 
 
-def _concepts(chance: np.random.Generator, words: list[str], label: str, count: int) -> list[dict]:
+def _concepts(
+    chance: np.random.Generator, words: list[str], label: str, count: int, shares: Sequence[float]
+) -> list[dict]:
     """Lower numbers have more units, and more descendants."""
     names = _phrases(chance, words, chance.choice([1, 2, 3, 4], count, p=[0.15, 0.45, 0.25, 0.15]))
     synonyms = iter(_phrases(chance, words, chance.integers(1, 5, 3 * count)))
     parents = _skewed(chance, count, 2 * count, 0.03).reshape(count, 2)
-    parent_counts = chance.choice(3, count, p=[0.62, 0.34, 0.04])
+    parent_counts = chance.choice(3, count, p=shares)
     synonym_counts = chance.choice(4, count, p=[0.55, 0.15, 0.1, 0.2])
     rows: list[dict] = []
     for number in range(count):
@@ -67,13 +70,19 @@ def _concepts(chance: np.random.Generator, words: list[str], label: str, count: 
     return rows
 
 
-def generate(units: int, seed: int = 0, unconfirmed: float = 0.0, contradicted: float = 0.002) -> Content:
-    """`unconfirmed` and `contradicted` are shares of the units."""
+def generate(
+    units: int,
+    seed: int = 0,
+    unconfirmed: float = 0.0,
+    contradicted: float = 0.002,
+    parents: Sequence[float] = (0.62, 0.34, 0.04),
+) -> Content:
+    """`unconfirmed` and `contradicted` are shares of units, `parents` of concepts with 0, 1 and 2."""
     chance = np.random.default_rng(seed)
     spelt = chance.choice(_SYLLABLES, (int(15 * units**0.6), 4))
     words = list(dict.fromkeys("".join(row[: 2 + number % 3]) for number, row in enumerate(spelt)))
-    findings = _concepts(chance, words, "Finding", units // 5 + 20)
-    diseases = _concepts(chance, words, "Disease", units // 19 + 10)
+    findings = _concepts(chance, words, "Finding", units // 5 + 20, parents)
+    diseases = _concepts(chance, words, "Disease", units // 19 + 10, parents)
     drawn = zip(
         _skewed(chance, len(findings), 2 * units, 0.0065).tolist(),
         _skewed(chance, len(diseases), 2 * units, 0.0025).tolist(),

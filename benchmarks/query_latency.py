@@ -30,7 +30,7 @@ _PLAN_PARAMETERS = {
     "findings": {"disease": "x", "limit": 10},
     "compare": {"first": "x", "second": "y", "limit": 10},
     "evidence": {"unit": "x"},
-    "neighbourhood": {"diseases": ["x"], "rivals": 5, "max_units": 200},
+    "neighbourhood": {"diseases": ["x"], "rivals": 5, "links": 100, "max_units": 200},
     "rank": {"present": ["x"], "absent": ["y"], "limit": 10},
     "contradicted": {"limit": 10},
     "source": {"sources": ["x"], "limit": 10},
@@ -64,8 +64,10 @@ def workload(kb: Path, seed: int) -> dict[str, list[Call]]:
 
     arguments = {
         "search": lambda: ([typed_name()], {}),
-        "findings": lambda: ([any_of("disease")], {}),
-        "compare": lambda: (distinct("disease", 2), {}),
+        "findings": lambda: ([any_of("disease")], {"limit": 100}),
+        "findings, all": lambda: ([any_of("disease")], {}),
+        "compare": lambda: (distinct("disease", 2), {"limit": 100}),
+        "compare, all": lambda: (distinct("disease", 2), {}),
         "evidence": lambda: ([any_of("id")], {}),
         "neighbourhood": lambda: ([any_of("disease")], {}),
         "rank": lambda: (lambda ids: ([ids[:3], ids[3:]], {}))(distinct("finding", 4)),
@@ -75,13 +77,13 @@ def workload(kb: Path, seed: int) -> dict[str, list[Call]]:
 
     def call(name: str) -> Call:
         values, options = arguments[name]()
-        return lambda graph: getattr(graph, name)(*values, **options)
+        return lambda graph: getattr(graph, name.removesuffix(", all"))(*values, **options)
 
     return {name: [call(name) for _ in range(_CALLS.get(name, _USUAL_CALLS))] for name in arguments}
 
 
-def measure(graph: dxgraph.Graph, kb: Path) -> dict[str, tuple[float, list[list]]]:
-    """Each query's p95 in milliseconds, and its answers. Caches are warmed with other arguments."""
+def measure(graph: dxgraph.Graph, kb: Path) -> dict[str, tuple[float, list[int]]]:
+    """Each query's p95 in milliseconds, and hashes of its answers. Caches are warmed with other arguments."""
     for calls in workload(kb, seed=1).values():
         for call in calls[: int(len(calls) * _WARM_UP)]:
             call(graph)
@@ -158,13 +160,14 @@ def main() -> None:
             scanned = scans(server)
     small, large = arguments.units
     print(f"p95 in ms at {small:,} and {large:,} units, and their ratio")
-    for name in _PLAN_PARAMETERS:
+    for name in results["embedded"][0]:
         cells = [
             f"{store} {few[name][0]:7.1f} {many[name][0]:7.1f} {many[name][0] / few[name][0]:4.1f}x"
             for store, (few, many) in results.items()
         ]
         is_same = all(one[name][1] == other[name][1] for one, other in zip(*results.values(), strict=True))
-        print(f"{name:14}", *cells, f"same rows: {is_same}", f"scans: {scanned[name] or 'none'}", sep="   ")
+        scan = scanned[name.removesuffix(", all")] or "none"
+        print(f"{name:14}", *cells, f"same rows: {is_same}", f"scans: {scan}", sep="   ")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ CALLS = 8
 @pytest.fixture(scope="module", params=GRAPHS)
 def made(request, tmp_path_factory):
     units, seed = GRAPHS[request.param]
-    content = generate(units, seed, unconfirmed=0.3, contradicted=0.05)
+    content = generate(units, seed, unconfirmed=0.3, contradicted=0.05, parents=(0.1, 0.4, 0.5))
     return content, as_workspace(content, tmp_path_factory.mktemp("generated") / "kb")
 
 
@@ -65,6 +65,7 @@ def arguments_for(name, oracle, chance):
         "neighbourhood": {
             "diseases": diseases[: chance.randint(1, 2)],
             "rivals": chance.randint(1, 6),
+            "links": chance.choice([3, 100]),
             "max_units": chance.choice([1, 5, 200]),
         },
         "contradicted": limit,

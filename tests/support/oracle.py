@@ -141,25 +141,29 @@ class Oracle:
             rows, key=lambda row: (roles.index(row["role"]), row["source"], row["ref"], row["start"])
         )
 
-    def neighbourhood(self, diseases, rivals=5, max_units=200):
-        findings = defaultdict(set)
-        for unit in self.units:
+    def neighbourhood(self, diseases, rivals=5, links=100, max_units=200):
+        findings, best = defaultdict(set), defaultdict(list)
+        for unit in sorted(
+            self.units, key=lambda unit: (-unit["confidence"], unit["finding"], unit["relation"])
+        ):
+            if len(best[unit["disease"]]) < links:
+                best[unit["disease"]].append(unit)
             findings[unit["disease"]].add(unit["finding"])
         members = set(diseases)
         for anchor in diseases:
-            telling = {finding for finding in findings[anchor] if self.size[finding] <= max_units}
+            telling = {unit["finding"] for unit in best[anchor] if self.size[unit["finding"]] <= max_units}
             likeness = [
                 (-len(shown & telling) / math.sqrt(self.size[other]), other)
                 for other, shown in findings.items()
                 if other not in diseases and shown & telling
             ]
             members.update(other for _, other in sorted(likeness)[:rivals])
-        near = {finding for anchor in diseases for finding in findings[anchor]}
+        near = {unit["finding"] for anchor in diseases for unit in best[anchor]}
         rows = [
             {"hop": 1 if unit["disease"] in diseases else 2 if unit["finding"] in near else 3}
             | self._link(unit)
-            for unit in self.units
-            if unit["disease"] in members
+            for member in members
+            for unit in best[member]
         ]
         return sorted(
             rows, key=lambda row: (row["hop"], row["disease_id"], row["finding_id"], row["relation"])

@@ -1,6 +1,7 @@
 """The embedded graph: a LadybugDB file, bulk-loaded once and then only read."""
 
 import math
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -84,37 +85,45 @@ class EmbeddedGraph:
             raise WorkspaceError(
                 f"{path} cannot be opened: {_message(error)}", "Run `dxgraph build` to make it again"
             ) from None
+        self._for_modules = ladybug.Connection(self._database)
+        self._one_module_at_a_time = threading.Lock()
 
     def query(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> list[dict[str, Any]]:
         """Runs a user's Cypher."""
-        # With semi masks, WITH node ORDER BY ... LIMIT ... MATCH can return wrong rows.
-        with self._result(checked_query(cypher, parameters), parameters, seconds, semi_masks=False) as result:
-            return _rows(result)
+        text = checked_query(cypher, parameters)
+        with closing(ladybug.Connection(self._database)) as connection:
+            # With it on, WITH node ORDER BY ... LIMIT ... MATCH can return wrong rows.
+            connection.execute("CALL enable_semi_mask=false")
+            with _result(connection, text, parameters, seconds) as result:
+                return _rows(result)
 
     def table(self, cypher: str, parameters: Mapping[str, Any], seconds: float) -> pa.Table:
-        """Runs a query module. None has that pattern, and their paths are very slow without semi masks."""
-        with self._result(cypher, parameters, seconds, semi_masks=True) as result:
-            return result.get_as_arrow()
+        """Runs a query module, on a connection that keeps its prepared statement.
 
-    @contextmanager
-    def _result(
-        self, cypher: str, parameters: Mapping[str, Any], seconds: float, *, semi_masks: bool
-    ) -> Iterator[ladybug.QueryResult]:
-        with closing(ladybug.Connection(self._database)) as connection:
-            connection.execute(f"CALL enable_semi_mask={str(semi_masks).lower()}")
-            connection.set_query_timeout(math.ceil(checked_seconds(seconds) * 1000))
-            try:
-                result = connection.execute(cypher, dict(parameters))
-                assert not isinstance(result, list)
-                with closing(result):
-                    yield result
-            except RuntimeError as error:
-                if str(error).startswith("Interrupted"):
-                    raise out_of_time(seconds) from None
-                raise QueryError(_message(error), "Correct the query") from None
+        Semi masks stay on: no module has that pattern, and paths are very slow without them.
+        """
+        with self._one_module_at_a_time, _result(self._for_modules, cypher, parameters, seconds) as result:
+            return result.get_as_arrow(max(1, result.get_num_tuples()))
 
     def close(self) -> None:
+        self._for_modules.close()
         self._database.close()
+
+
+@contextmanager
+def _result(
+    connection: ladybug.Connection, cypher: str, parameters: Mapping[str, Any], seconds: float
+) -> Iterator[ladybug.QueryResult]:
+    connection.set_query_timeout(math.ceil(checked_seconds(seconds) * 1000))
+    try:
+        result = connection.execute(cypher, dict(parameters))
+        assert not isinstance(result, list)
+        with closing(result):
+            yield result
+    except RuntimeError as error:
+        if str(error).startswith("Interrupted"):
+            raise out_of_time(seconds) from None
+        raise QueryError(_message(error), "Correct the query") from None
 
 
 def _message(error: RuntimeError) -> str:

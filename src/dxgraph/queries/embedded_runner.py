@@ -1,7 +1,7 @@
 """Runs the query modules on the embedded graph.
 
-LadybugDB is quick for one pattern that starts at one id. It joins a second pattern by scanning every edge,
-which takes seconds on a large graph. So modules that chain patterns run here as steps, in `modules/embedded`.
+LadybugDB is quick for one pattern that starts at one id. It scans for a second id, and joins a second
+pattern by reading every edge. So modules that need either run here as steps, in `modules/embedded`.
 The graph holds unconfirmed units only if they were asked for, so the steps need no filter.
 """
 
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.kb.embedded import EmbeddedGraph
-from dxgraph.queries.runners import Rows, module_text
+from dxgraph.queries.runners import NO_LIMIT, Rows, module_text
 from dxgraph.retrieval.names import NameIndex, NameQuery
 
 
@@ -22,7 +22,11 @@ class EmbeddedRunner:
         self._store, self._seconds = store, seconds
 
     def run(self, module: str, **parameters: Any) -> Rows:
-        in_steps: dict[str, Callable[..., Rows]] = {"rank": self._rank, "neighbourhood": self._neighbourhood}
+        in_steps: dict[str, Callable[..., Rows]] = {
+            "rank": self._rank,
+            "compare": self._compare,
+            "neighbourhood": self._neighbourhood,
+        }
         if module in in_steps:
             return in_steps[module](**parameters)
         rows: Rows = self._table(module, **parameters).to_pylist()
@@ -81,17 +85,41 @@ class EmbeddedRunner:
             for row in totals.take(order[:limit]).to_pylist()
         ]
 
-    def _neighbourhood(self, diseases: list[str], rivals: int, max_units: int) -> Rows:
-        members = set(diseases)
-        for anchor in diseases:
-            found = self._table(
-                "embedded/rivals", anchor=anchor, diseases=diseases, rivals=rivals, max_units=max_units
-            )
-            members.update(found["id"].to_pylist())
-        links = pa.concat_tables(self._table("embedded/links", disease=id) for id in members)
-        is_own = pc.is_in(links["disease_id"], pa.array(diseases))
-        is_near = pc.is_in(links["finding_id"], pc.unique(links["finding_id"].filter(is_own)))
-        links = links.add_column(0, "hop", pc.if_else(is_own, 1, pc.if_else(is_near, 2, 3)))
-        order = [(column, "ascending") for column in ("hop", "disease_id", "finding_id", "relation")]
-        rows: Rows = links.sort_by(order).to_pylist()
+    def _compare(self, first: str, second: str, limit: int) -> Rows:
+        one, other = (self._table("embedded/links", disease=id, links=NO_LIMIT) for id in (first, second))
+        telling = (
+            own.filter(pc.invert(pc.is_in(own["finding_id"], pc.list_flatten(rival["lineage"]))))
+            for own, rival in ((one, other), (other, one))
+        )
+        order = [
+            ("confidence", "descending"),
+            *((name, "ascending") for name in ("finding", "finding_id", "relation")),
+        ]
+        rows: Rows = pa.concat_tables(telling).drop_columns("lineage").sort_by(order)[:limit].to_pylist()
         return rows
+
+    def _neighbourhood(self, diseases: list[str], rivals: int, links: int, max_units: int) -> Rows:
+        brought = {id: self._table("embedded/links", disease=id, links=links) for id in diseases}
+        for anchor in diseases:
+            last = brought[anchor][-1:].to_pylist()[0]
+            found = self._table(
+                "embedded/rivals",
+                anchor=anchor,
+                diseases=diseases,
+                rivals=rivals,
+                max_units=max_units,
+                last_confidence=last["confidence"],
+                last_finding=last["finding_id"],
+            )
+            for id in set(found["id"].to_pylist()) - brought.keys():
+                brought[id] = self._table("embedded/links", disease=id, links=links)
+        return _by_hop(pa.concat_tables(brought.values()).drop_columns("lineage"), diseases)
+
+
+def _by_hop(links: pa.Table, diseases: list[str]) -> Rows:
+    is_own = pc.is_in(links["disease_id"], pa.array(diseases))
+    is_near = pc.is_in(links["finding_id"], pc.unique(links["finding_id"].filter(is_own)))
+    links = links.add_column(0, "hop", pc.if_else(is_own, 1, pc.if_else(is_near, 2, 3)))
+    order = [(column, "ascending") for column in ("hop", "disease_id", "finding_id", "relation")]
+    rows: Rows = links.sort_by(order).to_pylist()
+    return rows

@@ -7,7 +7,7 @@ from typing import Any, Self
 from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.queries import naming
-from dxgraph.queries.runners import Neo4jRunner, Runner
+from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
 from dxgraph.schema.errors import DxgraphError, QueryError, StoreError
 from dxgraph.schema.rows import (
     Citation,
@@ -25,7 +25,6 @@ from dxgraph.schema.sharing import GraphVersion
 Names = str | Sequence[str]
 
 QUERIES = ("search", "findings", "rank", "compare", "evidence", "neighbourhood", "contradicted", "source")
-_NO_LIMIT = 2**31 - 1
 
 
 class Graph:
@@ -79,14 +78,15 @@ class Graph:
             )
         return [Citation(**row) for row in rows]
 
-    def neighbourhood(self, diseases: Names, *, rivals: int = 5, max_units: int = 200) -> list[NearLink]:
+    def neighbourhood(
+        self, diseases: Names, *, rivals: int = 5, links: int = 100, max_units: int = 200
+    ) -> list[NearLink]:
         """Three hops from diseases: their findings, their closest rivals, and the rivals' findings."""
         ids = naming.resolve_all(self._runner, diseases, "disease")
         if not ids:
             raise QueryError("No disease is given", "Give one or more")
-        rows = self._runner.run(
-            "neighbourhood", diseases=ids, rivals=_count(rivals), max_units=_count(max_units)
-        )
+        sizes = {"rivals": _count(rivals), "links": _count(links), "max_units": _count(max_units)}
+        rows = self._runner.run("neighbourhood", diseases=ids, **sizes)
         return [NearLink(**row) for row in rows]
 
     def contradicted(self, *, limit: int | None = None) -> list[Contradiction]:
@@ -129,7 +129,7 @@ class Graph:
 def _count(number: int | None) -> int:
     if number is not None and number < 1:
         raise QueryError(f"A limit of {number} leaves nothing", "Give 1 or more")
-    return min(number or _NO_LIMIT, _NO_LIMIT)
+    return min(number or NO_LIMIT, NO_LIMIT)
 
 
 def connect(uri: str, *, auth: Auth | None = None, unconfirmed: bool = False, timeout: float = 60) -> Graph:

@@ -11,6 +11,7 @@ from dxgraph.schema.sharing import GraphVersion
 
 Rows = list[dict[str, Any]]
 
+NO_LIMIT = 2**31 - 1
 MODULES = Path(__file__).parent / "modules"
 
 

@@ -1,26 +1,30 @@
 // Three hops from diseases: their findings (hop 1), the links of rival diseases to those (hop 2), and the
-// rivals' other findings (hop 3). A disease's rivals are those that share the most of its findings for their
-// size. A finding with more than $max_units units makes no rival: it says little, and is slow to follow.
-// :param {diseases: ['DOID:552'], rivals: 5, max_units: 200, unconfirmed: false}
+// rivals' other findings (hop 3). Each disease brings its $links best supported links. A disease's rivals
+// share the most of those findings for their size. A finding with more than $max_units units makes no rival:
+// it says little, and is slow to follow.
+// :param {diseases: ['DOID:552'], rivals: 5, links: 100, max_units: 200, unconfirmed: false}
 UNWIND $diseases AS anchor
 CALL {
   WITH anchor
-  MATCH (:Disease {id: anchor})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f:Finding)
-  WHERE ($unconfirmed OR e.status = 'validated')
-    AND CASE WHEN $unconfirmed THEN f.dx_units ELSE f.dx_validated END <= $max_units
-  WITH DISTINCT f
+  MATCH (:Disease {id: anchor})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f)
+  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+  WITH f, e ORDER BY e.confidence DESC, f.id LIMIT $links
+  WITH DISTINCT f WHERE CASE WHEN $unconfirmed THEN f.dx_units ELSE f.dx_validated END <= $max_units
   MATCH (f)-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]->(d)
-  WHERE $unconfirmed OR e.status = 'validated'
+  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
   WITH d, count(DISTINCT f) AS shared
-  WHERE d.dx_units IS NOT NULL AND NOT d.id IN $diseases
   WITH d ORDER BY shared / sqrt(CASE WHEN $unconfirmed THEN d.dx_units ELSE d.dx_validated END) DESC, d.id
-  LIMIT $rivals
-  RETURN collect(d.id) AS rivals
+  LIMIT $rivals + size($diseases)
+  RETURN [id IN collect(d.id) WHERE NOT id IN $diseases][..$rivals] AS rivals
 }
 UNWIND [anchor] + rivals AS member
 WITH DISTINCT member
-MATCH (d:Disease {id: member})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f:Finding)
-WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+CALL {
+  WITH member
+  MATCH (d:Disease {id: member})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f)
+  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+  RETURN d, e, f ORDER BY e.confidence DESC, f.id, e.dx_relation LIMIT $links
+}
 WITH f, max(member IN $diseases) AS is_near, collect([e, d]) AS links
 UNWIND links AS link
 WITH f, is_near, link[0] AS e, link[1] AS d

@@ -12,14 +12,14 @@ UNWIND CASE WHEN is_present THEN forms + tail(lineage) ELSE forms END AS form
 MATCH (f:Finding {id: form})
 WITH given, is_present, f, CASE WHEN is_present AND form <> given THEN 0.5 ELSE 1.0 END AS share,
      given_units, CASE WHEN $unconfirmed THEN f.dx_units ELSE f.dx_validated END AS form_units
-WITH given, is_present, f, 1e6 * share / sqrt(CASE WHEN form_units > given_units THEN form_units ELSE given_units END) AS weight
+WITH given, is_present, f,
+     1e6 * share / sqrt(CASE WHEN form_units > given_units THEN form_units ELSE given_units END) AS weight
 MATCH (f)-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]->(d)
-WHERE (is_present OR e:CAUSED_BY) AND ($unconfirmed OR e.status = 'validated')
-WITH d, given, is_present, max(floor(weight * e.confidence)) AS points,
-     max($unconfirmed AND e.status = 'unconfirmed') AS unconfirmed
+WHERE (is_present OR e:CAUSED_BY) AND (e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed'))
+WITH d, given, is_present, max(floor(weight * e.confidence)) AS points, min(e.status) AS status
 WITH d, sum(CASE WHEN is_present THEN points ELSE -points END) / 1e6 AS score, collect(given) AS matched,
-     max(is_present) AS is_supported, max(unconfirmed) AS unconfirmed
-WHERE is_supported AND d.dx_units IS NOT NULL
-WITH d, score, matched, unconfirmed ORDER BY score DESC, d.id LIMIT $limit
+     max(is_present) AS is_supported, min(status) AS status
+WHERE is_supported
+WITH d, score, matched, status ORDER BY score DESC, d.id LIMIT $limit
 RETURN d.name AS disease, score, [id IN $present WHERE id IN matched] AS present,
-       [id IN $absent WHERE id IN matched] AS absent, unconfirmed, d.id AS disease_id
+       [id IN $absent WHERE id IN matched] AS absent, status = 'unconfirmed' AS unconfirmed, d.id AS disease_id
