@@ -1,6 +1,6 @@
 """Times each query module on generated graphs of two sizes, on both stores, in one run.
 
-usage: python benchmarks/query_latency.py --work DIR [--units 100000 1000000]
+usage: PYTHONPATH=dev python benchmarks/query_latency.py --work DIR [--units 100000 1000000]
 
 It needs about 15 GB in DIR, which it reuses, and starts its own Neo4j. Each call goes through the typed
 function. Its arguments are those of a random unit, so a hub is asked about as often as it is in the graph.
@@ -33,6 +33,8 @@ _PLAN_PARAMETERS = {
     "neighbourhood": {"diseases": ["x"], "rivals": 5, "links": 100, "max_units": 200},
     "rank": {"present": ["x"], "absent": ["y"], "limit": 10},
     "contradicted": {"limit": 10},
+    "concept": {"id": "x"},
+    "source_names": {},
     "source": {"sources": ["x"], "limit": 10},
 }
 _CALLS = {"contradicted": 30, "source": 10}
@@ -115,7 +117,7 @@ def loaded_server(kb: Path, home: Path) -> Iterator[Server]:
         server.start()
         try:
             report = opened.sync(server.uri, auth=("neo4j", server.password))
-            assert not report.changed, "the bulk import differs from the workspace"
+            assert not report.created + report.updated + report.removed, "the import differs"
             yield server
         finally:
             server.stop()
@@ -166,7 +168,8 @@ def main() -> None:
             for store, (few, many) in results.items()
         ]
         is_same = all(one[name][1] == other[name][1] for one, other in zip(*results.values(), strict=True))
-        scan = scanned[name.removesuffix(", all")] or "none"
+        modules = [name.removesuffix(", all"), "source_names" if name == "source" else "concept"]
+        scan = [one for module in modules for one in scanned[module]] or "none"
         print(f"{name:14}", *cells, f"same rows: {is_same}", f"scans: {scan}", sep="   ")
 
 

@@ -1,6 +1,6 @@
 """Times a first sync, a repeat and a 1% change, beside merging row by row through py2neo, on one server.
 
-usage: python benchmarks/sync_speed.py [--kb DIR | --units 100000]
+usage: PYTHONPATH=dev python benchmarks/sync_speed.py [--kb DIR | --units 100000]
 
 With --kb it takes that workspace's validated units, and otherwise a generated graph. It starts its own Neo4j,
 and warms it with both writers first. py2neo gets the same indexes and properties, but only a sample of the

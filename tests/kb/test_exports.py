@@ -43,9 +43,9 @@ def test_each_relation_points_as_biolink_has_it(tmp_path):
 def test_text_breaks_no_row_cell_or_list(odd, tmp_path):
     nodes, edges = kgx(odd, tmp_path / "out")
     assert all(None not in (*row, *row.values()) for row in nodes + edges)
-    assert {len(edge[column].split("|")) for edge in edges for column in ("supporting_text", "sources")} == {
-        2
-    }
+    assert {
+        len(edge[column].split("|")) for edge in edges for column in ("supporting_text", "publishers")
+    } == {2}
     assert [(node["category"], node["synonym"]) for node in nodes if node["name"] == "gout"] == [
         ("biolink:Disease", "Gout|king's; ail, 痛风")
     ]

@@ -230,3 +230,19 @@ def test_an_export_replaces_only_its_own_kind(sample, odd, snap, tmp_path):
         with pytest.raises(InputError, match="other files"):
             opened.export(tmp_path / "mine", "snapshot")
     assert bytes_of(tmp_path / "mine") == {"README.md": b"mine"}
+
+
+def test_no_export_lands_on_a_file_of_another_workspace_or_snapshot(sample, kb, snap):
+    with KnowledgeBase(sample.kb) as opened:
+        for out in (kb / "manifest.json", snap(kb) / "units.parquet"):
+            with pytest.raises(InputError, match="is part of"):
+                opened.export_jsonl(out)
+
+
+def test_a_snapshot_is_known_for_one_even_without_its_tables(sample, snap):
+    folder = snap(sample.kb)
+    with pytest.raises(WorkspaceError, match="dxgraph import"):
+        KnowledgeBase(folder)
+    for path in folder.glob("*.parquet"):
+        path.unlink()
+    assert len(dxgraph.verify(folder).faults) == 4

@@ -62,6 +62,12 @@ def test_parameters_are_values(opened):
     assert opened.cypher("RETURN $text AS text, $list AS list, $ids AS ids, $n AS n", given) == [given]
 
 
+@pytest.mark.parametrize("value", [[1, "a"], 10**400])
+def test_a_parameter_that_has_no_type_is_named(value, opened):
+    with pytest.raises(QueryError):
+        opened.cypher("RETURN $x AS x", {"x": value})
+
+
 def test_a_node_is_its_properties(opened):
     [row] = opened.cypher("MATCH (n {id: $id}) RETURN n", {"id": "HP:0001945"})
     assert row["n"].keys() == {"id", "name", "synonyms", "aliases"}

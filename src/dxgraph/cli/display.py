@@ -83,6 +83,9 @@ def version(graph: GraphVersion) -> str:
         lines.append(
             f"Counts of records below {graph.min_count:,} are hidden, until a sync with --min-count 0"
         )
+    if graph.withheld:
+        names = one_line(", ".join(graph.withheld))
+        lines.append(f"The text of {names} is withheld, until a sync with --withhold-none")
     return "\n".join(f"{line}." for line in lines)
 
 

@@ -16,7 +16,7 @@ from dxgraph.schema.sharing import ExportFormat
 _NEXT_STEPS = {
     "snapshot": "Read its README.md, above all the licences, before you pass it on.",
     "neo4j": "In that folder, with Neo4j stopped, run `neo4j-admin database import full neo4j @import.args`. "
-    "Then run indexes.cypher, or `dxgraph sync` with the same options.",
+    "Then run indexes.cypher, or `dxgraph sync` (with --unconfirmed if this had it).",
 }
 
 
@@ -33,14 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="PATH", help="a file for jsonl, else a folder")
     options.add_unconfirmed(parser)
     options.add_min_count(parser, "none is hidden")
-    parser.add_argument(
-        "--withhold",
-        action="append",
-        default=[],
-        type=options.text,
-        metavar="SOURCE",
-        help="leave out this source's text, and keep its citations; repeatable",
-    )
+    options.add_withhold(parser)
     parser.add_argument(
         "--licence",
         "--license",
@@ -60,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.format,
             unconfirmed=arguments.unconfirmed,
             min_count=arguments.min_count or 0,
-            withhold=arguments.withhold,
+            withhold=arguments.withhold or (),
             licences=dict(arguments.licence),
         )
     kind = "validated and unconfirmed" if arguments.unconfirmed else "validated"

@@ -60,6 +60,16 @@ def add_min_count(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def add_withhold(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--withhold",
+        action="append",
+        type=text,
+        metavar="SOURCE",
+        help="leave out this source's text, and keep its citations; repeatable",
+    )
+
+
 def require_store(arguments: argparse.Namespace) -> None:
     if arguments.kb is None and arguments.neo4j is None:
         raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")

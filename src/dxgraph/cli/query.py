@@ -78,7 +78,7 @@ def _say_what_it_holds(version: dxgraph.GraphVersion, arguments: argparse.Namesp
                     f"Neo4j at {arguments.neo4j} holds the graph of another workspace than {arguments.kb}",
                     "Leave out --kb to ask it anyway, or run `dxgraph sync --replace`",
                 )
-            if kb.status().generation != version.generation:
+            if not kb.is_synced_as(version):
                 display.note("Neo4j holds another generation than the workspace. Run `dxgraph sync`.")
     if not version.complete:
         display.note("Neo4j is incomplete: a sync is running, or was cut off and must be run again.")

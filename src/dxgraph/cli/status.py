@@ -24,23 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     options.require_store(arguments)
     result: dict[str, object] = {}
-    texts = []
-    own = None
+    texts, version, is_current = [], None, None
+    if arguments.neo4j is not None:
+        with dxgraph.connect(arguments.neo4j) as graph:
+            version = graph.version()
     if arguments.kb is not None:
         with dxgraph.KnowledgeBase(arguments.kb) as kb:
             if arguments.set_aside:
                 display.print_rows([asdict(row) for row in kb.set_aside()], as_json=arguments.json)
                 return
-            status = kb.status()
-            own = (kb.id, status.generation)
-        result |= asdict(status)
-        texts.append(display.funnel(status))
-    if arguments.neo4j is not None:
-        with dxgraph.connect(arguments.neo4j) as graph:
-            version = graph.version()
-        assert version
-        is_current = own and version.complete and own == (version.workspace, version.generation)
+            result |= asdict(kb.status())
+            texts.append(display.funnel(kb.status()))
+            is_current = version and version.complete and kb.is_synced_as(version)
+    if version:
         result["neo4j"] = {**asdict(version), "current": is_current}
-        verdict = f"\nThat is {'' if is_current else 'not '}this workspace's current graph." if own else ""
-        texts.append(display.version(version) + verdict)
+        texts.append(display.version(version))
+        if is_current is not None:
+            texts[-1] += f"\nThat is {'' if is_current else 'not '}this workspace's current graph."
     print(json_line(result) if arguments.json else "\n\n".join(texts))

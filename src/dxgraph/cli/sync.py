@@ -24,6 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_sync_options(parser: argparse.ArgumentParser) -> None:
     options.add_unconfirmed(parser)
     options.add_min_count(parser, "as in the last sync")
+    withholding = parser.add_mutually_exclusive_group()
+    options.add_withhold(withholding)
+    withholding.add_argument(
+        "--withhold-none",
+        dest="withhold",
+        action="store_const",
+        const=[],
+        help="write what the last sync withheld",
+    )
     parser.add_argument("--replace", action="store_true", help="take the place of another workspace's graph")
 
 
@@ -40,10 +49,14 @@ def check_before_build(arguments: argparse.Namespace) -> None:
         from dxgraph.kb.workspace import Workspace
 
         with closing(Connection(arguments.neo4j)) as connection:
-            checked_state(connection, Workspace(arguments.kb).current().workspace, replace=arguments.replace)
-    elif arguments.unconfirmed or arguments.replace or arguments.min_count is not None:
+            checked_state(connection, Workspace(arguments.kb).current(), replace=arguments.replace)
+    elif (
+        arguments.unconfirmed
+        or arguments.replace
+        or (arguments.min_count, arguments.withhold) != (None, None)
+    ):
         raise dxgraph.InputError(
-            "--unconfirmed, --min-count and --replace apply only to a sync",
+            "--unconfirmed, --min-count, --withhold and --replace apply only to a sync",
             "Add --neo4j URI, or leave them out",
         )
 
@@ -54,6 +67,7 @@ def synced(arguments: argparse.Namespace) -> dxgraph.SyncReport:
             arguments.neo4j,
             unconfirmed=arguments.unconfirmed,
             min_count=arguments.min_count,
+            withhold=arguments.withhold,
             replace=arguments.replace,
             progress=progress,
         )

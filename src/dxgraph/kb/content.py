@@ -17,13 +17,17 @@ CONCEPT_COLUMNS = {"Finding": "finding", "Disease": "disease"}
 
 @dataclass(frozen=True)
 class Content:
-    """Rows are in a fixed order. Counts of records below `min_count` are null."""
+    """Rows are in a fixed order. Counts of records below `min_count` are null.
+
+    `withheld_sources` were asked to be withheld, whether or not a unit cites them now.
+    """
 
     units: pa.Table
     concepts: pa.Table
     passages: pa.Table
     withheld: pa.Table
     min_count: int = 0
+    withheld_sources: tuple[str, ...] = ()
 
     def evidence(self) -> pa.Table:
         """One row for each quote, with its `unit`."""

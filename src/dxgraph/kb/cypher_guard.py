@@ -31,6 +31,13 @@ def out_of_time(seconds: float) -> QueryError:
     return QueryError(f"The query ran for more than {seconds:g} s", "Narrow it, or allow more time")
 
 
+def unusable_parameter(error: Exception) -> QueryError:
+    return QueryError(
+        f"A parameter cannot be used: {str(error).rstrip('.')}",
+        "Keep numbers within 64 bits, and lists to one type",
+    )
+
+
 def checked_query(cypher: str, parameters: Collection[str], *, on_neo4j: bool = False) -> str:
     """The text to run. It has no comments, as the engine could find their ends elsewhere than this check."""
     text = _QUOTED_OR_COMMENT.sub(lambda match: " " if match[0][0] == "/" else match[0], cypher)

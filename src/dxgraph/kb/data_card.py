@@ -37,7 +37,8 @@ find and check each quote. Vocabularies have licences of their own. Those with i
 ## Patients
 
 There is no patient text. A unit's `records` is the number of records (patients, where known) that show its \
-pair. {min_count}
+pair. {min_count} Some units were looked for only because a record shows their pair, so someone who \
+has the same reference texts can tell that there is such a record.
 
 ## Use
 

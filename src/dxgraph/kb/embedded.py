@@ -13,7 +13,7 @@ from typing import Any
 import ladybug
 import pyarrow as pa
 
-from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time
+from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time, unusable_parameter
 from dxgraph.kb.files import atomically
 from dxgraph.kb.projection import GraphTables
 from dxgraph.schema.errors import QueryError, WorkspaceError
@@ -116,7 +116,10 @@ def _result(
 ) -> Iterator[ladybug.QueryResult]:
     connection.set_query_timeout(math.ceil(checked_seconds(seconds) * 1000))
     try:
-        result = connection.execute(cypher, dict(parameters))
+        try:
+            result = connection.execute(cypher, dict(parameters))
+        except (ValueError, TypeError, OverflowError) as error:
+            raise unusable_parameter(error) from None
         assert not isinstance(result, list)
         with closing(result):
             yield result

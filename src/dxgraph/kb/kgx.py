@@ -16,7 +16,7 @@ _NODE_COLUMNS = ["id", "category", "name", "synonym", "xref", "provided_by"]
 _EDGE_COLUMNS = [
     *("id", "subject", "predicate", "object", "category", "knowledge_level", "agent_type"),
     *("primary_knowledge_source", "description", "supporting_text", "has_confidence_score"),
-    *("status", "grade", "records", "sources"),
+    *("status", "grade", "records", "publishers"),
 ]
 _PREDICATES = {"symptom": "has_phenotype", "cause": "causes", "risk_factor": "affects_likelihood_of"}
 # The format has no escapes, so what would end a cell or a list's item gives way to a look-alike.
@@ -69,7 +69,7 @@ def _claims(content: Content) -> Iterator[dict[str, Any]]:
                 "description": unit["explanation"],
                 "supporting_text": [one["quote"] for one in supporting if one["quote"]],
                 "has_confidence_score": unit["confidence"],
-                "sources": list(dict.fromkeys(one["source"] for one in supporting)),
+                "publishers": list(dict.fromkeys(one["source"] for one in supporting)),
             }
 
 

@@ -9,6 +9,7 @@ from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.ids import digest
 
 FORMAT_VERSION = 2
+SNAPSHOT_KIND = "dxgraph snapshot"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,16 @@ class Manifest:
     def files(self) -> set[str]:
         return {path for shards in self.tables.values() for path in shards.values()}
 
+    @property
+    def fingerprint(self) -> str:
+        """Tells apart copies of a workspace that reached one generation by different changes."""
+        return digest(self.tables)[:16]
+
+    @property
+    def tombstones(self) -> str | None:
+        """Changes with what is forgotten, and needs no access to the private folder."""
+        return digest(self.tables["tombstones"])[:16] if self.tables.get("tombstones") else None
+
     def to_json(self) -> str:
         fields = asdict(self)
         return json.dumps({"format": FORMAT_VERSION, **fields, "checksum": digest(fields)}, indent=1) + "\n"
@@ -49,6 +60,10 @@ def read_manifest(path: Path) -> Manifest:
     )
     try:
         fields = json.loads(path.read_text("utf-8"))
+        if fields.get("kind") == SNAPSHOT_KIND:
+            raise WorkspaceError(
+                f"{path.parent} is a snapshot, not a workspace", "Make one of it with `dxgraph import`"
+            )
         version = fields.pop("format")
         if version > FORMAT_VERSION:
             raise WorkspaceError(

@@ -20,17 +20,18 @@ from dxgraph.kb.content import Content
 from dxgraph.kb.data_card import data_card
 from dxgraph.kb.faults import content_faults
 from dxgraph.kb.files import checksum_of
+from dxgraph.kb.manifest import SNAPSHOT_KIND
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import digest
 from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
 
 FORMAT_VERSION = 1
 
-_KIND = "dxgraph snapshot"
 _MANIFEST, _CARD = "manifest.json", "README.md"
 _TABLES = {"units": GRAPH_UNITS, "concepts": NODES, "passages": CITED_PASSAGES, "withheld": WITHHELD}
 FILES = (*(f"{name}.parquet" for name in _TABLES), _CARD, _MANIFEST)
 _ROWS_PER_GROUP = 50_000
+_OPENING_BYTES = 100
 _MAX_MANIFEST_BYTES = 50_000_000
 _REMEDY = "Copy it again from where it came from, or export it again"
 
@@ -55,7 +56,7 @@ def write_snapshot(content: Content, folder: Path) -> None:
         pq.write_table(
             table, folder / f"{name}.parquet", _ROWS_PER_GROUP, compression="zstd", store_schema=False
         )
-    fields = {"kind": _KIND, "format": FORMAT_VERSION, "dxgraph": metadata.version("dxgraph")}
+    fields = {"kind": SNAPSHOT_KIND, "format": FORMAT_VERSION, "dxgraph": metadata.version("dxgraph")}
     fields |= _description(content)
     (folder / _CARD).write_bytes(data_card(fields).encode())
     fields["files"] = {name: _checksum(folder / name) for name in FILES if name != _MANIFEST}
@@ -116,6 +117,10 @@ def _sources(content: Content) -> Iterator[dict[str, Any]]:
 
 def is_snapshot(folder: Path) -> bool:
     """True of a damaged one too."""
+    if (folder / _MANIFEST).is_file():
+        with (folder / _MANIFEST).open("rb") as file:
+            if SNAPSHOT_KIND.encode() in file.read(_OPENING_BYTES):
+                return True
     return any((folder / f"{name}.parquet").exists() for name in _TABLES)
 
 
@@ -151,7 +156,7 @@ def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
     try:
         with path.open("rb") as file:
             fields = json.loads(file.read(_MAX_MANIFEST_BYTES))
-        if fields["kind"] == _KIND and fields["format"] > FORMAT_VERSION:
+        if fields["kind"] == SNAPSHOT_KIND and fields["format"] > FORMAT_VERSION:
             raise InputError(
                 f"The snapshot {folder} has format {fields['format']}, which is newer than this dxgraph "
                 f"reads ({FORMAT_VERSION})",

@@ -15,7 +15,9 @@ def without_text_of(content: Content, sources: Collection[str]) -> Content:
     """Passages, headings, quotes and the explanations drawn from them become empty. Citations stay."""
     if not sources:
         return content
-    names = pa.array(sorted(sources), pa.string())
+    folded = {source.casefold() for source in sources}
+    cited = pc.unique(content.passages["source"]).to_pylist()
+    names = pa.array([name for name in cited if name.casefold() in folded], pa.string())
     passages, quotes = content.passages, content.evidence()
     is_withheld, is_quoted = pc.is_in(passages["source"], names), pc.is_in(quotes["source"], names)
     hashes = {tuple(row.values()) for row in content.withheld.to_pylist()}
@@ -37,6 +39,7 @@ def without_text_of(content: Content, sources: Collection[str]) -> Content:
         units=with_column(
             units, "evidence", pa.ListArray.from_arrays(pc.subtract(offsets, offsets[0]), kept)
         ),
+        withheld_sources=tuple(sorted(sources)),
         passages=_emptied(_emptied(passages, "text", is_withheld), "section", is_withheld),
         withheld=in_order(pa.Table.from_pylist(rows, WITHHELD), "passage", "start", "end"),
     )

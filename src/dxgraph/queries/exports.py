@@ -1,7 +1,7 @@
 """Writes a graph's content in each export format."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -22,33 +22,33 @@ from dxgraph.schema.errors import InputError
 from dxgraph.schema.jsonl import json_line
 
 
-def content_to_export(
-    generation: Generation,
-    *,
-    unconfirmed: bool,
-    min_count: int,
-    withhold: Sequence[str],
-    licences: Mapping[str, str],
-) -> Content:
-    content = read_content(generation, unconfirmed=unconfirmed).hiding_counts_below(min_count)
-    if not withhold and not licences:
-        return content
+def spelt_as_held(generation: Generation, sources: str | Iterable[str]) -> list[str]:
+    """Each spelling of these sources. A misspelt name must not let a source's text through."""
+    names = [sources] if isinstance(sources, str) else list(sources)
+    if not names:
+        return []
     known = pc.unique(generation.read("passages", pa.schema({"source": pa.string()}))["source"]).to_pylist()
+    for name in names:
+        if not spellings_of(name, known):
+            raise InputError(f"The workspace has no source {name!r}", source_choices(known))
+    return sorted({spelling for name in names for spelling in spellings_of(name, known)})
 
-    def spellings(source: str) -> list[str]:
-        # A misspelt name must not let a source's text through.
-        if found := spellings_of(source, known):
-            return found
-        raise InputError(f"The workspace has no source {source!r}", source_choices(known))
 
+def shared_content(
+    generation: Generation, *, unconfirmed: bool, min_count: int, withheld: Sequence[str]
+) -> Content:
+    """What may leave the workspace."""
+    content = read_content(generation, unconfirmed=unconfirmed).hiding_counts_below(min_count)
+    return without_text_of(content, withheld)
+
+
+def with_licence(content: Content, sources: Sequence[str], licence: str) -> Content:
     passages = content.passages
-    for source, licence in licences.items():
-        is_unstated = pc.and_(
-            pc.is_in(passages["source"], pa.array(spellings(source))), pc.equal(passages["licence"], "")
-        )
-        passages = with_column(passages, "licence", pc.if_else(is_unstated, licence, passages["licence"]))
-    withheld = {name for source in withhold for name in spellings(source)}
-    return without_text_of(replace(content, passages=passages), withheld)
+    is_unstated = pc.and_(pc.is_in(passages["source"], pa.array(sources)), pc.equal(passages["licence"], ""))
+    return replace(
+        content,
+        passages=with_column(passages, "licence", pc.if_else(is_unstated, licence, passages["licence"])),
+    )
 
 
 def writer_of(
@@ -77,11 +77,19 @@ def _write_jsonl(content: Content, path: Path) -> None:
 
 
 @contextmanager
-def destination(workspace: Workspace, out: str | os.PathLike[str], files: Sequence[str]) -> Iterator[Path]:
+def destination(out: str | os.PathLike[str], files: Sequence[str]) -> Iterator[Path]:
     """Where to write a draft, which takes the place of an earlier export of its kind and of nothing else."""
     path = Path(out).expanduser().resolve()
-    if workspace.manages(path) or (files and (path / "generations").is_dir()):
-        raise InputError(f"{out} is part of the workspace", "Export to another path")
+    for folder in (path, *path.parents):
+        # `forget` would leave a folder in a workspace, which is thought to be clean afterwards.
+        if (
+            (folder / "generations").is_dir()
+            and (folder / "manifest.json").exists()
+            and (files or Workspace(folder).manages(path))
+        ):
+            raise InputError(f"{out} is part of the workspace {folder}", "Export to another path")
+    if path.name in snapshot.FILES and snapshot.is_snapshot(path.parent):
+        raise InputError(f"{out} is part of a snapshot", "Export to another path")
     try:
         if files and path.exists():
             if not path.is_dir():

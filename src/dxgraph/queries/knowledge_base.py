@@ -26,7 +26,7 @@ from dxgraph.queries.why import Inquiry
 from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.inputs import SET_ASIDE
 from dxgraph.schema.results import SetAside, Status, Unit, Verdict
-from dxgraph.schema.sharing import ExportFormat, SyncReport
+from dxgraph.schema.sharing import ExportFormat, GraphVersion, SyncReport
 from dxgraph.schema.tables import NODES
 from dxgraph.workers.build import ignore_progress
 from dxgraph.workers.executor import Progress
@@ -36,15 +36,19 @@ class KnowledgeBase:
     """Reads the generation that was current when it was opened, whatever is built meanwhile."""
 
     def __init__(self, kb: str | os.PathLike[str]) -> None:
-        self._workspace = Workspace(kb)
         self._open = ExitStack()
-        self._generation = self._open.enter_context(closing(self._workspace.pin()))
+        self._generation = self._open.enter_context(closing(Workspace(kb).pin()))
         self._graphs: dict[bool, EmbeddedGraph] = {}
 
     @property
     def id(self) -> str:
         """The workspace's id, which all that `sync` writes carries. A copy of the folder has the same one."""
         return self._generation.manifest.workspace
+
+    def is_synced_as(self, version: GraphVersion) -> bool:
+        """Whether that is, or is on its way to being, this generation of this workspace."""
+        manifest = self._generation.manifest
+        return (version.workspace, version.fingerprint) == (manifest.workspace, manifest.fingerprint)
 
     def status(self) -> Status:
         manifest = self._generation.manifest
@@ -105,14 +109,13 @@ class KnowledgeBase:
         `licences` gives a source's licence for the passages that came without one.
         """
         write, files = exports.writer_of(format, self._generation, unconfirmed=unconfirmed)
-        content = exports.content_to_export(
-            self._generation,
-            unconfirmed=unconfirmed,
-            min_count=min_count,
-            withhold=[withhold] if isinstance(withhold, str) else withhold,
-            licences=licences or {},
+        withheld = exports.spelt_as_held(self._generation, withhold)
+        content = exports.shared_content(
+            self._generation, unconfirmed=unconfirmed, min_count=min_count, withheld=withheld
         )
-        with exports.destination(self._workspace, out, files) as draft:
+        for source, licence in (licences or {}).items():
+            content = exports.with_licence(content, exports.spelt_as_held(self._generation, source), licence)
+        with exports.destination(out, files) as draft:
             write(content, draft)
         return len(content.units)
 
@@ -127,23 +130,28 @@ class KnowledgeBase:
         auth: Auth | None = None,
         unconfirmed: bool = False,
         min_count: int | None = None,
+        withhold: str | Sequence[str] | None = None,
         replace: bool = False,
         progress: Progress | None = None,
     ) -> SyncReport:
         """Makes a Neo4j database hold this graph, by writing what differs. If it is cut off, call it again.
 
-        Without `min_count`, counts stay hidden as the last sync hid them. `replace` allows it to take the
-        place of another workspace's graph.
+        Without `min_count` or `withhold`, what the last sync hid stays hidden. `replace` allows it to take
+        the place of another workspace's graph.
         """
+        generation = self._generation
+        withheld = None if withhold is None else exports.spelt_as_held(generation, withhold)
         with closing(Connection(uri, auth)) as connection:
-            state = checked_state(connection, self.id, replace=replace)
+            state = checked_state(connection, generation.manifest, replace=replace)
 
             def mirror() -> Mirror:
-                content = read_content(self._generation, unconfirmed=unconfirmed)
-                hidden = content.hiding_counts_below(
-                    (state["min_count"] or 0) if min_count is None else min_count
+                content = exports.shared_content(
+                    generation,
+                    unconfirmed=unconfirmed,
+                    min_count=(state["min_count"] or 0) if min_count is None else min_count,
+                    withheld=(state["withheld"] or []) if withheld is None else withheld,
                 )
-                return mirror_of(hidden, self._generation.manifest, unconfirmed=unconfirmed)
+                return mirror_of(content, generation.manifest, unconfirmed=unconfirmed)
 
             return sync(connection, state, mirror, progress or ignore_progress)
 

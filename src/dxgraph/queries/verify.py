@@ -12,7 +12,7 @@ from dxgraph.kb import snapshot
 from dxgraph.kb.content import cited_passages, read_content
 from dxgraph.kb.faults import content_faults, quote_faults
 from dxgraph.kb.workspace import Generation, Workspace, remedy_for_damage
-from dxgraph.schema.errors import WorkspaceError
+from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.sharing import Verification
 from dxgraph.schema.tables import REJECTIONS, WITHHELD
 
@@ -29,6 +29,9 @@ def verify(path: str | os.PathLike[str]) -> Verification:
         except snapshot.DamagedSnapshotError as error:
             return Verification(False, error.faults, 0, 0, 0, [])
         return _result([], len(snapshot.FILES), [quotes], [])
+    if not folder.is_dir():
+        cause = "is a file" if folder.exists() else "does not exist"
+        raise InputError(f"{path} {cause}", "Give the folder of a workspace, or of an unpacked snapshot")
     workspace = Workspace(folder)
     with closing(workspace.pin()) as generation:
         return _verify_workspace(workspace, generation)

@@ -25,16 +25,20 @@ def words_of(text: str) -> list[str]:
     """Without case, accents, punctuation and "'s". Each Chinese character is a word."""
     if not text.isascii():
         text = "".join(one for one in unicodedata.normalize("NFKD", text) if not unicodedata.combining(one))
-    return _WORD.findall(_POSSESSIVE.sub("", text.casefold()))
+    text = text.casefold()
+    return _WORD.findall(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text)
 
 
-def as_one_word(text: str) -> str:
+def as_one_word(words: list[str]) -> str:
     """A whole name or id, to look it up by. No other word has an underscore."""
-    return ("_" + "_".join(words_of(text)))[:_LONGEST_WHOLE]
+    return ("_" + "_".join(words))[:_LONGEST_WHOLE]
 
 
-def indexed_words(names: Sequence[str], ids: Iterable[str]) -> str:
-    return " ".join(sorted({*words_of(" ".join(names)), *map(as_one_word, (*names, *ids))}))
+def indexed_words(names: Iterable[str], ids: Iterable[str]) -> str:
+    found = {as_one_word(words_of(id)) for id in ids}
+    for words in map(words_of, names):
+        found.update(words, [as_one_word(words)])
+    return " ".join(sorted(found))
 
 
 def allowed_edits(word: str) -> int:
@@ -51,7 +55,7 @@ class NameQuery:
 
     @classmethod
     def of(cls, text: str) -> "NameQuery":
-        return cls(as_one_word(text), words_of(text))
+        return cls(as_one_word(words_of(text)), words_of(text))
 
     def whole_only(self) -> "NameQuery":
         return NameQuery(self.whole, [])

@@ -13,17 +13,19 @@ ExportFormat = Literal["jsonl", "snapshot", "neo4j", "kgx"]
 class GraphVersion:
     """What a Neo4j database holds or, until it is `complete`, is on its way to holding.
 
-    `version` is a hash of the graph. `unconfirmed` counts the unconfirmed units, and is None if the sync
-    did not ask for them.
+    `version` is a hash of the graph, and `fingerprint` of the generation that it came from. `unconfirmed`
+    counts the unconfirmed units, and is None if the sync did not ask for them.
     """
 
     workspace: str
     generation: int
+    fingerprint: str
     version: str
     complete: bool
     units: int
     unconfirmed: int | None
     min_count: int
+    withheld: list[str]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import dxgraph
 def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, build, tmp_path):
     kb = shutil.copytree(odd, tmp_path / "kb")
     build(kb, corpus=sample.corpus, records=sample.records)
-    options = {"unconfirmed": True, "min_count": 2}
+    options = {"unconfirmed": True, "min_count": 2, "withhold": "atlas"}
     with dxgraph.KnowledgeBase(kb) as opened:
         opened.export(tmp_path / "csv", "neo4j", **options)
     server = new_server()
@@ -24,7 +24,9 @@ def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, bu
         assert loaded.dump() == database.dump()
         indexes = "SHOW INDEXES YIELD name, type, properties ORDER BY name WHERE type <> 'LOOKUP'"
         assert loaded.run(indexes) == database.run(indexes)
-        assert not loaded.sync(kb, **options).changed
+        assert not loaded.sync(kb, unconfirmed=True).changed
         with loaded.connect() as graph:
             assert graph.search("痛风")[0].name == "gout"
     server.stop()
+    with dxgraph.KnowledgeBase(kb) as opened:
+        assert opened.export(tmp_path / "csv", "neo4j")

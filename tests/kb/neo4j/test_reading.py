@@ -98,6 +98,9 @@ def test_ad_hoc_cypher_gives_the_same_values_on_both_stores(synced, kb):
         assert graph.cypher(query, {"name": "pneumonia"}) == opened.cypher(query, {"name": "pneumonia"}) != []
         search = "CALL db.index.fulltext.queryNodes('dx_concept_names', 'Pyrexia') YIELD node "
         assert graph.cypher(search + "RETURN node.name AS n") == [{"n": "fever"}]
+        assert "NodeByLabelScan" in graph.cypher("EXPLAIN MATCH (d:Disease) RETURN d")[0]["explain result"]
+        with pytest.raises(dxgraph.QueryError, match="64 bits"):
+            graph.cypher("RETURN $n", {"n": 10**30})
         with pytest.raises(dxgraph.QueryError, match="Invalid input"):
             graph.cypher("MATCH (")
 
@@ -116,10 +119,12 @@ def test_each_module_runs_as_pasted_with_the_parameters_in_its_heading(synced):
         assert bool(synced.run(text, **parameters)) == (path.stem != "contradicted"), path.name
 
 
-def test_no_module_scans_a_label(database, tmp_path):
+def test_only_the_list_of_sources_needs_a_scan(database, tmp_path):
     database.sync(as_workspace(generate(3000), tmp_path / "kb"))
     database.run("CALL db.prepareForReplanning()")
-    assert {name: found for name, found in scans(database.server).items() if found} == {}
+    assert {name: found for name, found in scans(database.server).items() if found} == {
+        "source_names": ["NodeIndexScan"]
+    }
 
 
 def test_the_documented_py2neo_example_reads_the_graph(synced, monkeypatch, capsys):

@@ -1,6 +1,7 @@
 """A sync makes Neo4j hold the graph, writes only what differs, and leaves users' data alone."""
 
 import json
+import shutil
 
 import pytest
 from generated_graph import as_workspace, changed, generate
@@ -195,6 +196,48 @@ def test_small_counts_are_hidden_and_stay_so(database, sample):
     assert not database.sync(sample.kb).changed
     database.sync(sample.kb, min_count=0)
     assert counts() == {0, 1, 2}
+
+
+def test_withheld_text_stays_out(database, kb, jsonl, build):
+    database.sync(kb, withhold="beacon")
+    text = "Symptoms of gout include fever."
+    build(kb, corpus=jsonl([{"id": "b9", "source": "BEACON", "title": "Gout attacks", "text": text}]))
+    assert database.sync(kb).created
+    assert "Symptoms of" not in str(database.dump())
+    database.sync(kb, withhold=[])
+    assert database.holds(kb)
+
+
+def test_copies_of_a_workspace_are_told_apart_and_bring_nothing_forgotten_back(
+    database, two_sources, sample, tmp_path
+):
+    kb, _ = two_sources
+    backup, other = (shutil.copytree(kb, tmp_path / name) for name in ("backup", "other"))
+    dxgraph.forget(kb, sources="Compass")
+    dxgraph.forget(other, patients="p1")
+    version = database.sync(kb).graph
+    with dxgraph.KnowledgeBase(kb) as one, dxgraph.KnowledgeBase(other) as two:
+        assert one.status().generation == two.status().generation
+        assert (one.is_synced_as(version), two.is_synced_as(version)) == (True, False)
+    with pytest.raises(StoreError, match="forgotten"):
+        database.sync(backup)
+    database.sync(backup, replace=True)
+    database.sync(sample.kb)
+    assert database.holds(sample.kb)
+
+
+def test_users_links_are_no_claims(database, sample):
+    database.sync(sample.kb, unconfirmed=True)
+    database.run(
+        "MATCH (f:Finding {id: $id}), (d:Disease {name: 'gout'}) CREATE (f)-[:CAUSED_BY]->(d)", id=RASH
+    )
+    with database.connect(unconfirmed=True) as graph, dxgraph.KnowledgeBase(sample.kb) as kb:
+        for ask in (
+            lambda g: g.compare("gout", "measles"),
+            lambda g: g.rank(RASH),
+            lambda g: g.neighbourhood("gout"),
+        ):
+            assert ask(graph) == ask(kb.graph(unconfirmed=True))
 
 
 def test_the_commands(database, sample, tmp_path, cli):

@@ -24,6 +24,7 @@ _OPTIONS = [
     "--array-delimiter=U+001F",
     "--normalize-types=false",
     "--bad-tolerance=0",
+    "--report-file=.import.report",  # hidden, so that a later export can replace the folder
 ]
 _LEAST_BUFFER_BYTES = 4 << 20
 _STATE = Kind("DxGraph")
@@ -42,7 +43,7 @@ FILES = (*map(_file_name, (*KINDS, _STATE)), _INDEXES, _ARGUMENTS)
 
 
 def write_bulk_csv(mirror: Mirror, folder: Path) -> None:
-    state = {key: [value] for key, value in state_of(mirror.version).items() if value is not None}
+    state = {key: [value] for key, value in state_of(mirror).items() if value is not None}
     tables = {_STATE: pa.table(state)}
     for kind, rows in mirror.tables.items():
         workspace = pa.repeat(mirror.version.workspace, len(rows))

@@ -9,14 +9,16 @@ import pyarrow.compute as pc
 from dxgraph.kb.neo4j.mirror import KINDS, Kind, Mirror
 from dxgraph.schema.errors import StoreError
 
-_HASHES_PER_QUERY = 200_000
+_ROWS_PER_QUERY = 100_000
+# Neo4j plans a statement again when its statistics have changed, as they do all through a sync.
+ONE_PLAN = "CYPHER replan=skip"
 
 
 @dataclass(frozen=True)
 class Holdings:
-    """The hashes of what syncs wrote, and by label the ids of users' own nodes and of stubs."""
+    """The `hash` and server's `place` of what syncs wrote, and by label the ids of users' nodes and stubs."""
 
-    hashes: dict[Kind, pa.Array]
+    rows: dict[Kind, pa.Table]
     users: dict[str, list[str]]
     stubs: dict[str, list[str]]
 
@@ -32,20 +34,23 @@ class Difference:
 
 
 def read_holdings(transaction: neo4j.ManagedTransaction) -> Holdings:
-    hashes, users = {}, {}
+    rows, users = {}, {}
     for kind in KINDS:
         # Where a type has one pair of labels, not checking them saves reading two nodes for each row.
         is_sole = kind.ends and sum(other.name == kind.name for other in KINDS) == 1
         pattern = f"()-[x:{kind.name}]->()" if is_sole else kind.pattern
-        [(count, found)] = transaction.run(f"MATCH {pattern} RETURN count(*), collect(x.dx_hash)")
-        hashes[kind] = pa.array(found, pa.int64())
-        if not kind.ends and count > len(found):
-            ids = transaction.run(f"MATCH {pattern} WHERE x.dx_hash IS NULL RETURN x.id").value()
-            users[kind.name] = [id for id in ids if isinstance(id, str)]
+        # id() is deprecated, but elementId() is a long string, and these are only good for a moment.
+        [(hashes, places, others)] = transaction.run(
+            f"{ONE_PLAN} MATCH {pattern} WITH x, x.dx_hash AS hash "
+            "RETURN collect(hash), collect(CASE WHEN hash IS NOT NULL THEN id(x) END), "
+            "collect(CASE WHEN hash IS NULL THEN x.id END)"
+        )
+        rows[kind] = pa.table({"hash": pa.array(hashes, pa.int64()), "place": pa.array(places, pa.int64())})
+        users[kind.name] = [id for id in others if isinstance(id, str)]
     stubs = transaction.run(
         "MATCH (x:Retracted) WHERE x.dx_label IS NOT NULL RETURN x.dx_label, collect(x.id)"
     )
-    return Holdings(hashes, users, {record[0]: record[1] for record in stubs})
+    return Holdings(rows, users, {record[0]: record[1] for record in stubs})
 
 
 def read_other_workspace(transaction: neo4j.ManagedTransaction, own: str) -> str | None:
@@ -62,11 +67,10 @@ def differences(session: neo4j.Session, holdings: Holdings, mirror: Mirror) -> d
 
 
 def _difference(session: neo4j.Session, holdings: Holdings, kind: Kind, wanted: pa.Table) -> Difference:
-    held = holdings.hashes[kind]
-    missing = wanted.filter(pc.invert(pc.is_in(wanted["dx_hash"], held)))
-    stale = _identities(
-        session, kind, held.filter(pc.invert(pc.is_in(held, wanted["dx_hash"].combine_chunks())))
-    )
+    held = holdings.rows[kind]
+    missing = wanted.filter(pc.invert(pc.is_in(wanted["dx_hash"], held["hash"].combine_chunks())))
+    unwanted = held.filter(pc.invert(pc.is_in(held["hash"], wanted["dx_hash"].combine_chunks())))
+    stale = _identities(session, kind, unwanted)
     is_held = pc.is_in(_keys(missing, kind), _keys(stale, kind))
     new, update = missing.filter(pc.invert(is_held)), missing.filter(is_held)
     remove = stale.filter(pc.invert(pc.is_in(_keys(stale, kind), _keys(update, kind))))
@@ -82,18 +86,22 @@ def _difference(session: neo4j.Session, holdings: Holdings, kind: Kind, wanted: 
     return Difference(new.filter(pc.invert(is_stub)), update, new.filter(is_stub), remove)
 
 
-def _identities(session: neo4j.Session, kind: Kind, hashes: pa.Array) -> pa.Table:
+def _identities(session: neo4j.Session, kind: Kind, held: pa.Table) -> pa.Table:
     schema = pa.schema([kind.schema.field(name) for name in kind.identity])
     values = [{"from": "a.id", "to": "b.id"}.get(name, f"x.`{name}`") for name in kind.identity]
-    query = f"MATCH {kind.pattern} WHERE x.dx_hash IN $hashes RETURN collect(DISTINCT [{', '.join(values)}])"
+    query = (
+        f"{ONE_PLAN} UNWIND range(0, size($place) - 1) AS row "
+        f"MATCH {'(a)-[x]->(b)' if kind.ends else '(x)'} WHERE id(x) = $place[row] "
+        f"WITH * WHERE x.dx_hash = $hash[row] RETURN collect(DISTINCT [{', '.join(values)}])"
+    )
 
-    def read(transaction: neo4j.ManagedTransaction, some: pa.Array) -> list[dict[str, object]]:
-        [found] = transaction.run(query, hashes=some.to_pylist()).value()
+    def read(transaction: neo4j.ManagedTransaction, some: pa.Table) -> list[dict[str, object]]:
+        [found] = transaction.run(query, some.to_pydict()).value()
         return [dict(zip(kind.identity, row, strict=True)) for row in found]
 
     rows = []
-    for start in range(0, len(hashes), _HASHES_PER_QUERY):
-        rows += session.execute_write(read, hashes[start : start + _HASHES_PER_QUERY])
+    for start in range(0, len(held), _ROWS_PER_QUERY):
+        rows += session.execute_write(read, held[start : start + _ROWS_PER_QUERY])
     return pa.Table.from_pylist(rows, schema)
 
 

@@ -53,6 +53,7 @@ class Mirror:
 
     tables: dict[Kind, pa.Table]
     version: GraphVersion
+    tombstones: str | None
 
 
 def mirror_of(content: Content, manifest: Manifest, *, unconfirmed: bool) -> Mirror:
@@ -72,9 +73,17 @@ def mirror_of(content: Content, manifest: Manifest, *, unconfirmed: bool) -> Mir
     validated = len(content.units.select(["status"]).filter(pc.field("status") == "validated"))
     others = len(content.units) - validated if unconfirmed else None
     version = GraphVersion(
-        manifest.workspace, manifest.generation, digest(sums)[:16], True, validated, others, content.min_count
+        workspace=manifest.workspace,
+        generation=manifest.generation,
+        fingerprint=manifest.fingerprint,
+        version=digest(sums)[:16],
+        complete=True,
+        units=validated,
+        unconfirmed=others,
+        min_count=content.min_count,
+        withheld=list(content.withheld_sources),
     )
-    return Mirror(tables, version)
+    return Mirror(tables, version, manifest.tombstones)
 
 
 def _without_empty_lists(rows: pa.Table) -> pa.Table:

@@ -2,11 +2,12 @@
 
 import uuid
 from collections.abc import Callable
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from typing import Any
 
 import neo4j
 
+from dxgraph.kb.neo4j.mirror import Mirror
 from dxgraph.schema.errors import StoreUnavailableError
 from dxgraph.schema.sharing import GraphVersion
 
@@ -15,7 +16,7 @@ Work = Callable[[neo4j.ManagedTransaction], int]
 
 _ATTEMPTS = 3
 _FIELDS = [field.name for field in fields(GraphVersion)]
-_KEYS = ["id", *_FIELDS, "dx_workspace", "dx_writer", "dx_step"]
+_KEYS = ["id", *_FIELDS, "dx_workspace", "dx_tombstones", "dx_writer", "dx_step"]
 # Setting a property takes the node's write lock before it is read.
 _LOCK = "MERGE (s:DxGraph {id: 'graph'}) SET s.id = 'graph' RETURN properties(s)"
 
@@ -30,11 +31,15 @@ def _ours(properties: State) -> State:
 
 
 def version_in(state: State) -> GraphVersion | None:
-    return GraphVersion(**{name: state[name] for name in _FIELDS}) if state["workspace"] else None
+    values: State = {name: state[name] for name in _FIELDS} | {"withheld": state["withheld"] or []}
+    return GraphVersion(**values) if state["workspace"] else None
 
 
-def state_of(version: GraphVersion) -> State:
-    return _ours({"id": "graph", **asdict(version), "dx_workspace": version.workspace})
+def state_of(mirror: Mirror) -> State:
+    """The state once a sync is complete."""
+    version = mirror.version
+    internal = {"id": "graph", "dx_workspace": version.workspace, "dx_tombstones": mirror.tombstones}
+    return _ours(asdict(version) | internal | {"withheld": version.withheld or None})
 
 
 class Writer:
@@ -43,17 +48,16 @@ class Writer:
     So a difference is only ever applied to the database that it was taken from, and each step at most once.
     """
 
-    def __init__(self, session: neo4j.Session, seen: State, version: GraphVersion) -> None:
-        self._session, self._state, self._version = session, seen, version
+    def __init__(self, session: neo4j.Session, seen: State, goal: State) -> None:
+        self._session, self._state, self._goal = session, seen, goal
         self._name = uuid.uuid4().hex
 
     def write(self, work: Work) -> int:
         step = (self._state["dx_step"] or 0) + 1
-        under_way = state_of(replace(self._version, complete=False))
-        return self._move(under_way | {"dx_writer": self._name, "dx_step": step}, work)
+        return self._move(self._goal | {"complete": False, "dx_writer": self._name, "dx_step": step}, work)
 
     def finish(self) -> None:
-        self._move(state_of(self._version), lambda transaction: 0)
+        self._move(self._goal, lambda transaction: 0)
 
     def _move(self, state: State, work: Work) -> int:
         result = 0

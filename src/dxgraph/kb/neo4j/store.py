@@ -8,7 +8,7 @@ import neo4j
 import neo4j.graph
 import pyarrow as pa
 
-from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time
+from dxgraph.kb.cypher_guard import checked_query, checked_seconds, out_of_time, unusable_parameter
 from dxgraph.kb.neo4j.connection import Connection, first_line
 from dxgraph.kb.neo4j.state import read_state, version_in
 from dxgraph.schema.errors import QueryError, StoreError
@@ -40,7 +40,15 @@ class Neo4jGraph:
             try:
                 result = session.run(query, dict(parameters))
                 names = result.keys()
-                return [dict(zip(names, record, strict=True)) for record in result]
+                rows = [dict(zip(names, record, strict=True)) for record in result]
+                summary = result.consume()
+                if (
+                    plan := summary.profile or summary.plan
+                ):  # as the embedded graph answers EXPLAIN and PROFILE
+                    return [{"explain result": plan["args"]["string-representation"]}]
+                return rows
+            except (ValueError, TypeError, OverflowError) as error:
+                raise unusable_parameter(error) from None
             except neo4j.exceptions.ClientError as error:
                 code = error.code or ""
                 if "TransactionTimedOut" in code or code.endswith("LockClientStopped"):

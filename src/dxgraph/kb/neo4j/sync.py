@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import neo4j
 
+from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.neo4j.batches import Write, transactions
 from dxgraph.kb.neo4j.connection import Connection
 from dxgraph.kb.neo4j.difference import differences, read_holdings, read_other_workspace
@@ -17,16 +18,23 @@ from dxgraph.schema.errors import StoreError
 from dxgraph.schema.sharing import SyncReport
 
 
-def checked_state(connection: Connection, workspace: str, *, replace: bool) -> State:
+def checked_state(connection: Connection, manifest: Manifest, *, replace: bool) -> State:
     """What the database says of itself. Another workspace's graph is refused, or to be replaced."""
     # In a cluster, only write transactions see the latest state. Those that only read log nothing.
     with connection.explained(), connection.session(neo4j.WRITE_ACCESS) as session:
         state = session.execute_write(read_state)
-        holder = state["workspace"] or session.execute_write(read_other_workspace, workspace)
-    if holder and holder != workspace and not replace:
+        holder = state["workspace"] or session.execute_write(read_other_workspace, manifest.workspace)
+    if holder and holder != manifest.workspace and not replace:
         raise StoreError(
             f"Neo4j at {connection.uri} holds the graph of another workspace, {holder}",
             "Sync to another database, or pass --replace",
+        )
+    is_behind = (state["generation"] or 0) > manifest.generation
+    if is_behind and state["dx_tombstones"] not in (None, manifest.tombstones) and not replace:
+        raise StoreError(
+            f"Neo4j at {connection.uri} is from a later generation of this workspace, which has forgotten "
+            "what this one may still hold",
+            "Sync from the later one, or pass --replace",
         )
     return state
 
@@ -46,7 +54,7 @@ def sync(
         with connection.explained():
             found = differences(session, holdings, mirror)
             ensure_indexes(session)
-            writer, batches = Writer(session, state, mirror.version), transactions(found)
+            writer, batches = Writer(session, state, state_of(mirror)), transactions(found)
             kept = 0
             for done, batch in enumerate(batches, 1):
                 kept += writer.write(functools.partial(_apply, batch, mirror.version.workspace))
@@ -54,7 +62,7 @@ def sync(
             unused = session.execute_write(unused_stubs, delete=False) if holdings.stubs else 0
             if unused:
                 writer.write(functools.partial(unused_stubs, delete=True))
-            is_changed = bool(batches or unused) or state != state_of(mirror.version)
+            is_changed = bool(batches or unused) or state != state_of(mirror)
             if is_changed:
                 writer.finish()
     return SyncReport(

@@ -7,6 +7,7 @@ What has any of those is not deleted, but emptied into a stub.
 import neo4j
 
 from dxgraph.kb.neo4j.batches import Write
+from dxgraph.kb.neo4j.difference import ONE_PLAN
 from dxgraph.kb.neo4j.mirror import Kind
 
 _STUB_KEYS = ["id", "dx_label", "dx_workspace"]
@@ -28,7 +29,7 @@ def apply(transaction: neo4j.ManagedTransaction, write: Write, workspace: str) -
     # Lists are far quicker to send than maps, and the names are given to their items on arrival.
     names = ", ".join(f"`{name}`: values[{place}]" for place, name in enumerate(columns))
     result = transaction.run(
-        f"UNWIND $rows AS values WITH {{{names}}} AS row {statement}",
+        f"{ONE_PLAN} UNWIND $rows AS values WITH {{{names}}} AS row {statement}",
         rows=rows,
         workspace=workspace,
         stub_keys=_STUB_KEYS,
@@ -43,7 +44,9 @@ def _values(kind: Kind) -> str:
 
 def _find(kind: Kind) -> str:
     if not kind.ends:
-        return f"MATCH (x:{kind.name} {{id: row.id}}) WHERE x.dx_hash IS NOT NULL"
+        return (
+            f"MATCH (x:{kind.name} {{id: row.id}}) USING INDEX x:{kind.name}(id) WHERE x.dx_hash IS NOT NULL"
+        )
     same = "".join(f" AND x.`{name}` = row.`{name}`" for name in kind.identity[2:])
     return f"{_find_ends(kind)} MATCH (a)-[x:{kind.name}]->(b) WHERE x.dx_hash IS NOT NULL{same}"
 
@@ -69,7 +72,7 @@ def _update(kind: Kind) -> str:
 
 def _revive(kind: Kind) -> str:
     return (
-        f"MATCH (x:Retracted {{id: row.id, dx_label: '{kind.name}'}}) "
+        f"MATCH (x:Retracted {{id: row.id, dx_label: '{kind.name}'}}) USING INDEX x:Retracted(id) "
         f"REMOVE x:Retracted, x.dx_label SET x:{kind.name}, x += {_values(kind)}"
     )
 
