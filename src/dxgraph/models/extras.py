@@ -8,12 +8,16 @@ from typing import Any
 from dxgraph.schema.errors import ModelError
 
 _EXTRA_OF = {
+    "datasets": "train",
     "faiss": "dense",
     "huggingface_hub": "dense",
+    "llguidance": "local",
     "onnxruntime": "dense",
+    "peft": "local",
     "tokenizers": "dense",
     "torch": "gpu",
     "transformers": "gpu",
+    "trl": "train",
 }
 
 

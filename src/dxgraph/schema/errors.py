@@ -47,3 +47,11 @@ class StoreUnavailableError(StoreError):
 
 class ModelError(DxgraphError):
     """A model, a GPU or an extra is not there, or a model is not the one that made an index."""
+
+
+class ModelUnavailableError(ModelError):
+    """A language model's server cannot be reached, or fails every call. Trying again later can succeed."""
+
+
+class CapReachedError(DxgraphError):
+    """The next call to a language model would pass a cap. What was paid for is kept, and a rerun resumes."""

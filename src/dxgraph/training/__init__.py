@@ -1,0 +1,1 @@
+"""Teaches a small model from what passed validation."""
