@@ -106,6 +106,7 @@ def generate(
             "confidence": chance.integers(400, 990, len(claims)) / 1000,
             "records": chance.geometric(0.7, len(claims)) - 1,
             "evidence": evidence,
+            "made_by": pa.repeat(pa.scalar([], GRAPH_UNITS.field("made_by").type), len(claims)),
         },
         GRAPH_UNITS,
     )

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from old_exports import as_exported_now
 
 from dxgraph import KnowledgeBase, forget, list_tombstones
 
@@ -31,7 +32,7 @@ def test_it_opens(old, export):
         assert kb.why("joint pain", "measles").code == "denied"
         assert kb.why("cough", "gout").code == "no_passage"
         assert kb.set_aside() == []
-    assert export(old) == (FOLDER / "units.jsonl").read_bytes()
+    assert export(old) == as_exported_now(FOLDER / "units.jsonl")
 
 
 def test_building_on_it_equals_a_fresh_build(old, tmp_path, jsonl, build, export):

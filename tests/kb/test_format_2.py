@@ -3,15 +3,17 @@
 import shutil
 from pathlib import Path
 
+from old_exports import as_exported_now
+
 import dxgraph
 
 FOLDER = Path(__file__).parent / "format_2"
-IMPORTED_UNITS = (FOLDER / "imported_units.jsonl").read_bytes()
+IMPORTED_UNITS = as_exported_now(FOLDER / "imported_units.jsonl")
 
 
 def test_a_built_workspace_opens_and_keeps_its_tombstone(tmp_path, build, export):
     old = shutil.copytree(FOLDER / "built", tmp_path / "kb")
-    assert export(old) == (FOLDER.with_name("format_1") / "units.jsonl").read_bytes()
+    assert export(old) == as_exported_now(FOLDER.with_name("format_1") / "units.jsonl")
     assert [one.kind for one in dxgraph.list_tombstones(old)] == ["patient"]
     report = build(old, records=FOLDER / "forgotten.jsonl")
     assert (report.left_out, report.status.records) == (1, 1)

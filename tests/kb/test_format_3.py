@@ -4,11 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from old_exports import as_exported_now
 
 import dxgraph
 
 FOLDER = Path(__file__).parent / "format_3"
-UNITS = (FOLDER.with_name("format_1") / "units.jsonl").read_bytes()
+UNITS = as_exported_now(FOLDER.with_name("format_1") / "units.jsonl")
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_it_holds_only_cited_passages_and_says_what_it_holds(sample, snap):
     manifest = json.loads((folder / "manifest.json").read_text())
     for name, checksum in manifest["files"].items():
         assert hashlib.sha256((folder / name).read_bytes()).hexdigest() == checksum
-    assert (manifest["format"], manifest["counts"]["units"], manifest["counts"]["unconfirmed"]) == (1, 4, 0)
+    assert (manifest["format"], manifest["counts"]["units"], manifest["counts"]["unconfirmed"]) == (2, 4, 0)
     assert [(one["name"], one["licences"]) for one in manifest["sources"]] == [
         ("Atlas", {"CC-BY-4.0": 3}),
         ("Beacon", {"": 3}),
@@ -144,7 +144,7 @@ def test_damage_is_refused_and_nothing_changes(name, damage, sample, snap, tmp_p
 def test_a_newer_format_is_refused_and_nothing_changes(sample, odd, snap, files, tmp_path):
     dxgraph.import_snapshot(snap(odd), tmp_path / "kb")
     before, manifest = files(tmp_path), snap(sample.kb) / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
     with pytest.raises(InputError, match="Upgrade"):
         dxgraph.import_snapshot(manifest.parent, tmp_path / "kb")
     assert files(tmp_path) == before

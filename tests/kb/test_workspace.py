@@ -85,7 +85,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, sample, build):
         pytest.param(lambda text: "[]", "damaged", id="no object"),
         pytest.param(lambda text: text.replace('"articles"', '"artic1es"'), "damaged", id="count renamed"),
         pytest.param(lambda text: text.replace('"graph":', '"grape":'), "damaged", id="table renamed"),
-        pytest.param(lambda text: text.replace('"format": 3', '"format": 4'), "Upgrade", id="newer"),
+        pytest.param(lambda text: text.replace('"format": ', '"format": 9'), "Upgrade", id="newer"),
     ],
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(edit, message, kb, addition, build, files):

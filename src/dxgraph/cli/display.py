@@ -53,9 +53,11 @@ def _evidence(evidence: Sequence[Evidence]) -> list[str]:
 def _unit(unit: Unit) -> list[str]:
     grade = f"grade {unit.grade}" if unit.grade else "no grade"
     records = "hidden" if unit.records is None else f"{unit.records:,}"
+    makers = ", ".join(f"{one.role} {one.model} (prompt {one.prompt})" for one in unit.made_by)
     return [
         one_line(f"{unit.finding.name} {_RELATIONS[unit.relation]} {unit.disease.name}"),
         f"  {unit.status}, {grade}, confidence {unit.confidence:.2f}, records: {records}",
+        *([f"  made by: {one_line(makers)}"] if makers else []),
         _wrapped(unit.explanation or _WITHHELD, "  "),
         *_evidence(unit.evidence),
     ]

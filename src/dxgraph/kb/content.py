@@ -31,9 +31,16 @@ class Content:
 
     def evidence(self) -> pa.Table:
         """One row for each quote, with its `unit`."""
-        lists = self.units["evidence"].combine_chunks()
-        quotes = pa.Table.from_struct_array(lists.flatten())
-        return quotes.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
+        return self._entries("evidence")
+
+    def makers(self) -> pa.Table:
+        """One row for each entry of `made_by`, with its `unit`."""
+        return self._entries("made_by")
+
+    def _entries(self, column: str) -> pa.Table:
+        lists = self.units[column].combine_chunks()
+        entries = pa.Table.from_struct_array(lists.flatten())
+        return entries.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
 
     def validated(self) -> "Content":
         return of_units(self, self.units.filter(pc.equal(self.units["status"], "validated")))
@@ -56,8 +63,17 @@ def in_order(table: pa.Table, *columns: str) -> pa.Table:
     return table.sort_by([(column, "ascending") for column in columns])
 
 
+def with_made_by(units: pa.Table) -> pa.Table:
+    """Units from before workspace format 4 and snapshot format 2 lack the column. Rules made them all."""
+    field = GRAPH_UNITS.field("made_by")
+    if field.name in units.column_names:
+        return units
+    return units.append_column(field, pa.repeat(pa.scalar([], field.type), len(units)))
+
+
 def read_units(generation: Generation, *, unconfirmed: bool) -> pa.Table:
-    shards = (read_shard(path, GRAPH_UNITS.names) for path in generation.shards("units").values())
+    paths = generation.shards("units").values()
+    shards = (with_made_by(read_shard(path, GRAPH_UNITS.names)) for path in paths)
     kept = [one if unconfirmed else one.filter(pc.equal(one["status"], "validated")) for one in shards]
     return in_order(pa.concat_tables(kept or [GRAPH_UNITS.empty_table()]), "disease", "finding", "relation")
 

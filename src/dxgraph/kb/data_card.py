@@ -12,7 +12,7 @@ This snapshot holds {units:,} validated units on {diseases:,} diseases and {find
 {passages:,} passages that they cite. A unit says that a finding is a symptom, cause or risk factor of a \
 disease. It is validated when one passage explains it and a passage of another article confirms it.
 
-It is for research. The units were read from text by a program, some of them are wrong, and a missing \
+It is for research. The units were read from text by {reader}, some of them are wrong, and a missing \
 unit is no evidence against a link. Read the quotes, and do not use it to make decisions about patients.
 
 ## Units
@@ -23,7 +23,7 @@ unit is no evidence against a link. Read the quotes, and do not use it to make d
 
 Grade `source` means that another publisher confirms the unit, and `article` that only the same one does. \
 {unconfirmed}
-
+{models}
 ## Sources and licences
 
 | source | licence | passages | units that cite it | text |
@@ -55,6 +55,18 @@ has the same reference texts can tell that there is such a record.
 
 Written by dxgraph {dxgraph}, in snapshot format {format}.
 """
+_MODELS = """
+## Language models
+
+| role | model | prompt version | units |
+| --- | --- | --- | --- |
+{rows}
+
+A unit's `made_by` names the models that had a part in it, and is empty where none had. An extractor \
+proposed the unit, an explainer worded its explanation, and a validator judged whether a passage confirms \
+it. Such an explanation is the model's wording, and can say more than its passage does. Quotes are always \
+the source's own words. A model's licence may set terms for what it wrote.
+"""
 
 
 def data_card(manifest: Mapping[str, Any]) -> str:
@@ -68,6 +80,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
         f"There are also {counts['unconfirmed']:,} unconfirmed units, which are wrong far more often. "
         "The counts of diseases, findings and passages include theirs."
     )
+    models = "\n".join(map(_model_row, manifest["models"]))
     return _CARD.format_map(
         {
             **manifest,
@@ -75,6 +88,8 @@ def data_card(manifest: Mapping[str, Any]) -> str:
             "breakdown": "\n".join(breakdown),
             "unconfirmed": unconfirmed if counts["unconfirmed"] else "There are no unconfirmed units.",
             "sources": "\n".join(map(_source_row, manifest["sources"])),
+            "reader": "a program that used the language models named below" if models else "a program",
+            "models": _MODELS.format(rows=models) if models else "",
             "vocabularies": ", ".join(map(_plain, manifest["vocabularies"])) or "none",
             "min_count": f"Counts below {min_count:,} are hidden."
             if min_count
@@ -89,6 +104,11 @@ def _source_row(source: Mapping[str, Any]) -> str:
     return (
         f"| {_plain(source['name'])} | {licences} | {source['passages']:,} | {source['units']:,} | {text} |"
     )
+
+
+def _model_row(model: Mapping[str, Any]) -> str:
+    names = " | ".join(_plain(model[key]) for key in ("role", "model", "prompt"))
+    return f"| {names} | {model['units']:,} |"
 
 
 def _plain(text: str) -> str:

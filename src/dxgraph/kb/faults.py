@@ -1,6 +1,7 @@
 """Checks that a graph's tables agree with each other, and its quotes with its passages."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,16 +9,17 @@ import pyarrow.compute as pc
 from dxgraph.kb.content import CONCEPT_COLUMNS, Content
 from dxgraph.schema.graph import EDGE_TYPES
 from dxgraph.schema.ids import unit_id
+from dxgraph.schema.results import ModelRole
 
 _MAY_BE_NULL = {"reason", "grade", "records"}
 _STANDINGS = {("validated", "source"), ("validated", "article"), ("unconfirmed", None)}
 
 
 def content_faults(content: Content) -> Iterator[str]:
-    quotes = content.evidence()
+    quotes, makers = content.evidence(), content.makers()
     tables = {"units": content.units, "concepts": content.concepts, "passages": content.passages}
     # The other checks count on these values.
-    if gaps := list(_gaps(tables | {"evidence": quotes, "withheld": content.withheld})):
+    if gaps := list(_gaps(tables | {"evidence": quotes, "made_by": makers, "withheld": content.withheld})):
         yield from gaps
         return
     for name, key in (("units", ["id"]), ("concepts", ["label", "id"]), ("passages", ["key"])):
@@ -25,6 +27,7 @@ def content_faults(content: Content) -> Iterator[str]:
             yield f"The table of {name} has an id twice"
     yield from _concept_faults(content)
     yield from _unit_faults(content.units, quotes)
+    yield from _maker_faults(makers)
     yield from quote_faults(quotes, content.passages, content.withheld)
 
 
@@ -62,6 +65,13 @@ def _unit_faults(units: pa.Table, quotes: pa.Table) -> Iterator[str]:
             yield f"{id} has a status, grade or confidence that no unit can have"
         if id not in explained or (status == "validated") != (id in confirmed):
             yield f"{id} is {status}, which its quotes do not bear out"
+
+
+def _maker_faults(makers: pa.Table) -> Iterator[str]:
+    is_known = pc.field("role").isin(get_args(ModelRole))
+    wrong = makers.filter(~is_known | (pc.field("model") == "") | (pc.field("prompt") == ""))
+    for id in pc.unique(wrong["unit"]).to_pylist():
+        yield f"{id} has a `made_by` with an unknown role, or with no model or prompt"
 
 
 def quote_faults(quotes: pa.Table, passages: pa.Table, withheld: pa.Table) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from dxgraph.kb.content import Content
 from dxgraph.kb.projection import project
+from dxgraph.schema.graph import MADE_BY_LISTS
 from dxgraph.schema.ids import digest
 
 FILES = ("nodes.tsv", "edges.tsv")
@@ -16,7 +17,7 @@ _NODE_COLUMNS = ["id", "category", "name", "synonym", "xref", "provided_by"]
 _EDGE_COLUMNS = [
     *("id", "subject", "predicate", "object", "category", "knowledge_level", "agent_type"),
     *("primary_knowledge_source", "description", "supporting_text", "has_confidence_score"),
-    *("status", "grade", "records", "publishers"),
+    *("status", "grade", "records", "publishers", *MADE_BY_LISTS),
 ]
 _PREDICATES = {"symptom": "has_phenotype", "cause": "causes", "risk_factor": "affects_likelihood_of"}
 # The format has no escapes, so what would end a cell or a list's item gives way to a look-alike.
@@ -64,12 +65,14 @@ def _claims(content: Content) -> Iterator[dict[str, Any]]:
                 "object": unit["finding" if is_symptom else "disease"],
                 "category": f"biolink:{'DiseaseToPhenotypicFeature' if is_symptom else ''}Association",
                 "knowledge_level": "not_provided",
+                # Of a language model too: it reports what the quotes say, and predicts nothing.
                 "agent_type": "text_mining_agent",
                 "primary_knowledge_source": _SOURCE,
                 "description": unit["explanation"],
                 "supporting_text": [one["quote"] for one in supporting if one["quote"]],
                 "has_confidence_score": unit["confidence"],
                 "publishers": list(dict.fromkeys(one["source"] for one in supporting)),
+                **{name: [one[field] for one in unit["made_by"]] for name, field in MADE_BY_LISTS.items()},
             }
 
 

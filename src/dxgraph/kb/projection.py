@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from dxgraph.kb.content import CONCEPT_COLUMNS, Content
 from dxgraph.retrieval.names import indexed_words
-from dxgraph.schema.graph import EDGE_PROPERTIES, EDGE_TYPES, NODE_PROPERTIES
+from dxgraph.schema.graph import EDGE_PROPERTIES, EDGE_TYPES, MADE_BY_LISTS, NODE_PROPERTIES
 
 _UNIT_EDGES = {"Finding": "ABOUT", "Disease": "SUPPORTS"}
 
@@ -23,7 +23,7 @@ def project(content: Content) -> GraphTables:
     denied = quotes.filter(pc.equal(quotes["role"], "contradicts"))["unit"].combine_chunks()
     is_contradicted = pc.if_else(pc.is_in(units["id"], denied), True, None)
     nodes = {
-        "Unit": units.append_column("dx_contradicted", is_contradicted),
+        "Unit": _with_made_by_lists(units).append_column("dx_contradicted", is_contradicted),
         "Passage": content.passages.rename_columns({"key": "id", "id": "ref"}),
     }
     edges = {
@@ -42,6 +42,14 @@ def project(content: Content) -> GraphTables:
         {label: table.select(NODE_PROPERTIES[label].names) for label, table in nodes.items()},
         {key: table.rename_columns(EDGE_PROPERTIES[key].names) for key, table in edges.items()},
     )
+
+
+def _with_made_by_lists(units: pa.Table) -> pa.Table:
+    lists = units["made_by"].combine_chunks()
+    offsets, entries = pc.subtract(lists.offsets, lists.offsets[0]), lists.flatten()
+    for name, field in MADE_BY_LISTS.items():
+        units = units.append_column(name, pa.ListArray.from_arrays(offsets, entries.field(field)))
+    return units
 
 
 def _concept_nodes(concepts: pa.Table, units: pa.Table) -> pa.Table:

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from dxgraph.kb.content import Content
+from dxgraph.kb.content import Content, in_order, with_made_by
 from dxgraph.kb.data_card import data_card
 from dxgraph.kb.faults import content_faults
 from dxgraph.kb.files import checksum_of
@@ -25,10 +25,11 @@ from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import digest
 from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MANIFEST, _CARD = "manifest.json", "README.md"
 _TABLES = {"units": GRAPH_UNITS, "concepts": NODES, "passages": CITED_PASSAGES, "withheld": WITHHELD}
+_TABLES_OF_FORMAT_1 = _TABLES | {"units": GRAPH_UNITS.remove(GRAPH_UNITS.get_field_index("made_by"))}
 FILES = (*(f"{name}.parquet" for name in _TABLES), _CARD, _MANIFEST)
 _ROWS_PER_GROUP = 50_000
 _OPENING_BYTES = 100
@@ -92,7 +93,15 @@ def _description(content: Content) -> dict[str, Any]:
         },
         "vocabularies": sorted({id.partition(":")[0] for id in concepts["id"].to_pylist()} - {"DX"}),
         "sources": sources,
+        "models": _models(content),
     }
+
+
+def _models(content: Content) -> list[dict[str, Any]]:
+    """Each role, model and prompt, with the number of units that it had a part in."""
+    keys = ["role", "model", "prompt"]
+    counted = content.makers().group_by(keys).aggregate([("unit", "count_distinct")])
+    return list(in_order(counted.rename_columns({"unit_count_distinct": "units"}), *keys).to_pylist())
 
 
 def _sources(content: Content) -> Iterator[dict[str, Any]]:
@@ -135,7 +144,11 @@ def read_snapshot(folder: Path) -> Snapshot:
             faults.append(f"{name} does not have its checksum")
     if faults:
         raise DamagedSnapshotError(folder, faults)
-    tables = {name: _read_table(folder, name) for name in _TABLES}
+    schemas = _TABLES
+    if manifest["format"] == 1:
+        schemas, manifest = _TABLES_OF_FORMAT_1, manifest | {"models": []}
+    tables = {name: _read_table(folder, name, schema) for name, schema in schemas.items()}
+    tables["units"] = with_made_by(tables["units"])
     content = Content(**tables, min_count=manifest["settings"]["min_count"])
     if faults := list(content_faults(content)):
         raise DamagedSnapshotError(folder, faults)
@@ -164,7 +177,9 @@ def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
             )
         checksum = fields.pop("checksum")
         is_complete = (
-            fields["files"].keys() == set(FILES[:-1]) and type(fields["settings"]["min_count"]) is int
+            fields["files"].keys() == set(FILES[:-1])
+            and type(fields["format"]) is int
+            and type(fields["settings"]["min_count"]) is int
         )
         if is_complete and checksum == digest(fields):
             return fields, checksum
@@ -173,10 +188,10 @@ def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
     raise DamagedSnapshotError(folder, [f"{_MANIFEST} was changed or cut short"])
 
 
-def _read_table(folder: Path, name: str) -> pa.Table:
+def _read_table(folder: Path, name: str, schema: pa.Schema) -> pa.Table:
     try:
         with (folder / f"{name}.parquet").open("rb") as file:
-            table = pq.ParquetFile(file).read().cast(_TABLES[name])
+            table = pq.ParquetFile(file).read().cast(schema)
         table.validate(full=True)
     except (pa.ArrowException, ValueError, OSError):
         raise DamagedSnapshotError(folder, [f"{name}.parquet is not a table of {name}"]) from None

@@ -12,7 +12,10 @@ from dxgraph.schema.tables import EVIDENCE, WITHHELD
 
 
 def without_text_of(content: Content, sources: Collection[str]) -> Content:
-    """Passages, headings, quotes and the explanations drawn from them become empty. Citations stay."""
+    """Passages, headings, quotes and the explanations drawn from them become empty. Citations stay.
+
+    An explanation goes even if a model worded it, as a model may copy what it was shown.
+    """
     if not sources:
         return content
     folded = {source.casefold() for source in sources}

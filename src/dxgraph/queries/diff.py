@@ -63,7 +63,7 @@ def _aliases(content: Content) -> list[tuple[str, list[str]]]:
 def _change(was: Unit | None, now: Unit) -> Change | None:
     if was is None:
         return _entry("added", now, None, now, [])
-    names = ("id", "status", "grade", "confidence", "records")
+    names = ("id", "status", "grade", "confidence", "records", "made_by")
     fields = [name for name in names if getattr(was, name) != getattr(now, name)]
     if _differ(was.explanation, now.explanation):
         fields.append("explanation")

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from dxgraph.schema.results import Concept, Evidence, Unit
+from dxgraph.schema.results import Concept, Evidence, MadeBy, Unit
 
 
 class UnitReader:
@@ -26,6 +26,7 @@ class UnitReader:
                     row["confidence"],
                     row["records"],
                     evidence_of(row),
+                    [MadeBy(**one) for one in row["made_by"]],
                 )
 
 

@@ -5,6 +5,7 @@ import difflib
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dxgraph.kb.content import with_made_by
 from dxgraph.kb.workspace import Generation
 from dxgraph.language.abbreviations import common_abbreviations
 from dxgraph.language.lexicon import Lexicon, key_of
@@ -46,7 +47,7 @@ class Inquiry:
         rows = self._rows("units", GRAPH_UNITS, finding, disease)
         if not len(rows):
             return None
-        units = list(self._reader.units(rows))
+        units = list(self._reader.units(with_made_by(rows)))
         code = rows["reason"][0].as_py()
         reason = Reason(code).description if code else _confirmation(units[0])
         return Verdict(

@@ -8,7 +8,7 @@ _TEXTS = pa.list_(pa.string())
 # Properties that start so serve the query modules and sync, and are left out of a node that is returned.
 INTERNAL_PREFIX = "dx_"
 # Part of an embedded graph's file name. Raise it with any change below, and old files are made anew.
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 
 _CONCEPT = pa.schema(
     [
@@ -24,6 +24,9 @@ _CONCEPT = pa.schema(
 )
 _SUMMARY = [("status", _TEXT), ("grade", _TEXT), ("confidence", pa.float64())]
 
+# Neo4j has no lists of maps, so each field of a unit's `made_by` is a list of its own, in the same order.
+MADE_BY_LISTS = {"model_roles": "role", "models": "model", "prompts": "prompt"}
+
 NODE_PROPERTIES = {
     "Finding": _CONCEPT,
     "Disease": _CONCEPT,
@@ -36,6 +39,7 @@ NODE_PROPERTIES = {
             *_SUMMARY,
             ("records", pa.int64()),
             ("aliases", _TEXTS),
+            *((name, _TEXTS) for name in MADE_BY_LISTS),
             ("dx_contradicted", pa.bool_()),  # true or null, which keeps its index small
         ]
     ),

@@ -1,9 +1,10 @@
 """What the Python API returns. `dataclasses.asdict` of each gives the keys of `--json`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Relation = Literal["symptom", "cause", "risk_factor"]
+ModelRole = Literal["extractor", "explainer", "validator"]
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,20 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class MadeBy:
+    """A language model's part in a unit. `prompt` is a short hash of the prompt's version."""
+
+    role: ModelRole
+    model: str
+    prompt: str
+
+
+@dataclass(frozen=True)
 class Unit:
-    """`records` counts the records (patients, where known) that show the pair. It is None if hidden."""
+    """`records` counts the records (patients, where known) that show the pair. It is None if hidden.
+
+    `made_by` is empty if no language model had a part in it.
+    """
 
     id: str
     finding: Concept
@@ -39,6 +52,7 @@ class Unit:
     confidence: float
     records: int | None
     evidence: list[Evidence]
+    made_by: list[MadeBy] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

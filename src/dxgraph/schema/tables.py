@@ -72,6 +72,7 @@ PROPOSALS = pa.schema(
 )
 
 EVIDENCE = pa.struct([("role", _TEXT), *_QUOTE])
+MADE_BY = pa.struct([("role", _TEXT), ("model", _TEXT), ("prompt", _TEXT)])
 
 UNITS = pa.schema(
     [
@@ -89,6 +90,7 @@ UNITS = pa.schema(
         ("confidence", pa.float64()),
         ("records", pa.int64()),
         ("evidence", pa.list_(EVIDENCE)),
+        ("made_by", pa.list_(MADE_BY)),  # empty, and never null, where rules made the unit
     ]
 )
 

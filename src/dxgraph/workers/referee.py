@@ -117,6 +117,7 @@ class Referee:
                 *(support.as_evidence("confirms") for support in result.confirms),
                 *(support.as_evidence("contradicts") for support in against[:_CONTRADICTIONS_KEPT]),
             ],
+            "made_by": [],
         }
 
     def _former_ids(self, candidate: Candidate) -> set[str]:

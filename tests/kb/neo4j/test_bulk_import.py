@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 
+from model_units import LISTS, build_with_models
 from neo4j_database import Database
 
 import dxgraph
@@ -10,7 +11,7 @@ import dxgraph
 
 def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, build, tmp_path):
     kb = shutil.copytree(odd, tmp_path / "kb")
-    build(kb, corpus=sample.corpus, records=sample.records)
+    build_with_models(build, kb, corpus=sample.corpus, records=sample.records)
     options = {"unconfirmed": True, "min_count": 2, "withhold": "atlas"}
     with dxgraph.KnowledgeBase(kb) as opened:
         opened.export(tmp_path / "csv", "neo4j", **options)
@@ -22,6 +23,10 @@ def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, bu
         for statement in (tmp_path / "csv" / "indexes.cypher").read_text().splitlines():
             loaded.run(statement)
         assert loaded.dump() == database.dump()
+        models = (
+            "MATCH (u:Unit) WHERE u.models IS NOT NULL RETURN DISTINCT u.model_roles, u.models, u.prompts"
+        )
+        assert loaded.run(models) == [tuple(LISTS.values())]
         indexes = "SHOW INDEXES YIELD name, type, properties ORDER BY name WHERE type <> 'LOOKUP'"
         assert loaded.run(indexes) == database.run(indexes)
         assert not loaded.sync(kb, unconfirmed=True).changed

@@ -3,11 +3,14 @@
 import json
 import shutil
 
+import pyarrow as pa
 import pytest
 from generated_graph import as_workspace, changed, generate
+from model_units import LISTS, ODD_MODEL, build_with_models
 
 import dxgraph
 from dxgraph import StoreError
+from dxgraph.schema.graph import NODE_PROPERTIES
 
 FEVER, RASH = "HP:0001945", "HP:0000988"
 
@@ -32,6 +35,23 @@ def test_it_holds_the_graph_and_says_which(unconfirmed, database, sample):
     assert version == report.graph
     assert (version.complete, version.generation, version.units) == (True, 1, status.units)
     assert version.unconfirmed == (status.unconfirmed if unconfirmed else None)
+
+
+def test_models_come_to_a_database_of_the_layout_before_and_go_again(database, sample, build, tmp_path):
+    kb = build_with_models(build, tmp_path / "kb", corpus=sample.corpus)
+    earlier = pa.schema([field for field in NODE_PROPERTIES["Unit"] if field.name not in LISTS])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(NODE_PROPERTIES, "Unit", earlier)
+        database.sync(kb)
+    by_model = "MATCH (u:Unit) WHERE $model IN u.models RETURN DISTINCT u.model_roles, u.models, u.prompts"
+    assert database.run(by_model, model=ODD_MODEL) == []
+    report = database.sync(kb)
+    assert (report.created, report.updated, report.removed) == (0, report.graph.units, 0)
+    assert database.run(by_model, model=ODD_MODEL) == [tuple(LISTS.values())]
+    assert database.holds(kb)
+    assert not database.sync(kb).changed
+    database.sync(sample.kb, replace=True)
+    assert database.holds(sample.kb)
 
 
 def test_text_stays_text(database, odd):

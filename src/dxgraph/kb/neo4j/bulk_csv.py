@@ -76,6 +76,6 @@ def _joined(lists: pa.ChunkedArray) -> pa.ChunkedArray:
     if len(clashing := items.filter(pc.match_substring(items, _ITEM_SEPARATOR))):
         raise InputError(
             f"The name {clashing[0].as_py()!r} holds U+001F, which separates names in these files",
-            "Use `dxgraph sync`, or take it out of the vocabulary",
+            "Use `dxgraph sync`, or take it out of the vocabulary or the model's name",
         )
     return pc.binary_join(lists, _ITEM_SEPARATOR)
