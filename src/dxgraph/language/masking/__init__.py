@@ -1,25 +1,45 @@
-"""Replaces names, contact details and identifiers in a record with placeholders."""
+"""Replaces names, contact details and identifiers in a record with placeholders.
 
-import re
+Patterns go first, and the words that they leave are then read for places and names. Every pattern either has
+bounded repeats or cannot start inside a run that it repeats over, so time is linear in the text's length.
+"""
+
 from collections.abc import Sequence
 
 from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.masking.addresses import find_addresses
+from dxgraph.language.masking.contacts import find_internet_addresses, find_phones
+from dxgraph.language.masking.dates import find_ages, find_dates
+from dxgraph.language.masking.identifiers import find_known, find_labelled, find_unlabelled
+from dxgraph.language.masking.names import find_names
+from dxgraph.language.masking.places import find_places
+from dxgraph.language.masking.spans import Span, merged
+from dxgraph.language.masking.tokens import read_tokens
 
-_RULES = [
-    ("[EMAIL]", re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")),
-    ("[URL]", re.compile(r"\b(?:https?://|www\.)\S+")),
-    ("[DATE]", re.compile(r"\b(?:\d\d?/\d\d?/\d{2,4}|\d{4}-\d\d-\d\d)\b")),
-    ("[PHONE]", re.compile(r"\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b")),
-    ("[ID]", re.compile(r"\b(?:\d{3}-\d\d-\d{4}|[A-Z]{0,3}\d{7,})\b")),
-    (r"\1[NAME]", re.compile(r"\b((?:Mrs?|Ms|Dr)\.? )[A-Z][\w'-]+(?: [A-Z][\w'-]+)?")),
-]
+__all__ = ["Span", "find_spans", "mask"]
+
+
+def find_spans(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> list[Span]:
+    """What `mask` replaces, in order and without overlaps."""
+    spans = merged(
+        [
+            *find_internet_addresses(text),
+            *find_dates(text),
+            *find_labelled(text),
+            *find_phones(text),
+            *find_addresses(text),
+            *find_unlabelled(text),
+            *find_ages(text),
+        ]
+    )
+    tokens = read_tokens(text, lexicon, spans)
+    return merged([*spans, *find_known(text, known), *find_places(tokens), *find_names(tokens, lexicon)])
 
 
 def mask(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> str:
     """`known` are the row's own id, patient and encounter."""
-    for value in known:
-        if len(value) > 3:
-            text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "[ID]", text)
-    for placeholder, pattern in _RULES:
-        text = pattern.sub(placeholder, text)
-    return text
+    pieces, done = [], 0
+    for start, end, label in find_spans(text, lexicon, known):
+        pieces += text[done:start], f"[{label}]"
+        done = end
+    return "".join(pieces) + text[done:]
