@@ -7,7 +7,7 @@ from pathlib import Path
 from dxgraph.models.extras import is_installed, library
 from dxgraph.schema.errors import ModelError
 
-_SETTINGS = ["*.json", "*.txt", "*.model"]
+_SETTINGS = ["*.json", "*.txt", "*.model", "*.jinja"]
 # In order of preference. The first of each is the file that tells that a model has this format.
 _TORCH = [
     ["model.safetensors"],
@@ -29,12 +29,19 @@ def canonical(name: str) -> str:
     return str(folder.resolve()) if name and folder.is_dir() else name
 
 
+def folder_named(name: str) -> Path | None:
+    """None for a name on the hub."""
+    if name and Path(name).is_dir():
+        return Path(name)
+    if name.startswith(("/", ".", "~")):
+        raise ModelError(f"There is no model folder {name}", "Check the path")
+    return None
+
+
 def find_model(name: str) -> ModelFiles:
     """Asks the hub only for a model that is not on this machine yet."""
-    if name and Path(name).is_dir():
-        files = _in_folder(Path(name))
-    elif name.startswith(("/", ".", "~")):
-        raise ModelError(f"There is no model folder {name}", "Check the path")
+    if folder := folder_named(name):
+        files = _in_folder(folder)
     else:
         files = _cached(name)
         if not (files and _is_whole(files)):
