@@ -20,7 +20,7 @@ _ROUNDING = 0.01
 
 def parsed(text: str, schema: dict[str, Any]) -> dict[str, Any] | Fault:
     """Size limits are not checked: they only steer decoding, and not every server knows them."""
-    text = without_thoughts(text)
+    text = _without_thoughts(text)
     fenced = _FENCED.fullmatch(text)
     try:
         value = json.loads(fenced[1] if fenced else text, object_pairs_hook=_unambiguous)
@@ -33,21 +33,26 @@ def parsed(text: str, schema: dict[str, Any]) -> dict[str, Any] | Fault:
 def chance_of_yes(logprobs: Iterable[tuple[str, float]]) -> float | None:
     """From the likeliest first tokens. None if these are no distribution, or mostly other words."""
     pairs = list(logprobs)
-    if not all(logprob <= _ROUNDING for _, logprob in pairs):  # NaN fails this too
+    if not is_distribution(pairs):
         return None
     chances = [(token.strip().lower(), math.exp(logprob)) for token, logprob in pairs]
     yes, no = (sum(chance for token, chance in chances if token == word) for word in ("yes", "no"))
-    if yes + no < _LEAST_SHARE or sum(chance for _, chance in chances) > 1 + _ROUNDING:
-        return None
-    return yes / (yes + no)
+    return yes / (yes + no) if yes + no >= _LEAST_SHARE else None
+
+
+def is_distribution(logprobs: list[tuple[str, float]]) -> bool:
+    return (
+        all(logprob <= _ROUNDING for _, logprob in logprobs)  # NaN fails this too
+        and sum(math.exp(logprob) for _, logprob in logprobs) <= 1 + _ROUNDING
+    )
 
 
 def bare_verdict(text: str) -> float | None:
     """1.0 or 0.0, if the text is a yes or a no and nothing else."""
-    return {"yes": 1.0, "no": 0.0}.get(without_thoughts(text).strip(" \n.!*\"'").lower())
+    return {"yes": 1.0, "no": 0.0}.get(_without_thoughts(text).strip(" \n.!*\"'").lower())
 
 
-def without_thoughts(text: str) -> str:
+def _without_thoughts(text: str) -> str:
     text = text.strip()
     return text.partition("</think>")[2].strip() if text.startswith("<think>") else text
 
