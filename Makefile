@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SCISPACY := .venv/scispacy
 
-.PHONY: install demo lint test test-scispacy neo4j-start neo4j-stop clean
+.PHONY: install demo lint test test-scispacy neo4j-start neo4j-stop llama clean
 
 install: .venv/.installed
 
@@ -29,8 +29,14 @@ neo4j-start: install
 neo4j-stop: install
 	@$(BIN)/python dev/neo4j_server.py stop
 
+llama: .llama/env/bin/llama-server
+
 clean:
 	rm -rf .venv .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+
+# In a folder of its own, as micromamba refuses one that holds anything else.
+.llama/env/bin/llama-server:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.llama/env" --override-channels --channel conda-forge 'llama.cpp=*=cpu*'
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dxgraph needs Python 3.11 or later: make PYTHON=python3.11")'

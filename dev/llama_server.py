@@ -30,7 +30,7 @@ class ServerError(Exception):
 
 
 def program() -> str | None:
-    return shutil.which("llama-server") or shutil.which("llama-server", path=_FOLDER / "bin")
+    return shutil.which("llama-server") or shutil.which("llama-server", path=_FOLDER / "env" / "bin")
 
 
 def _weights(model: str) -> Path:

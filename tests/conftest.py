@@ -15,6 +15,7 @@ from typing import Any
 
 import pytest
 from hypothesis import settings
+from llama_server import LlamaServer, program
 from neo4j_database import Database
 from neo4j_server import Server, free_port, missing_tool
 from s3_server import S3Server, ScratchBucket
@@ -217,6 +218,15 @@ def database(running: Database) -> Database:
     """An empty Neo4j."""
     running.empty()
     return running
+
+
+@pytest.fixture(scope="session")
+def llama() -> Iterator[LlamaServer]:
+    """A real model behind a real server, with a `url` and a `model`."""
+    if not program():
+        (pytest.fail if os.environ.get("DXGRAPH_REQUIRE_LLAMA") else pytest.skip)("It needs `make llama`")
+    with LlamaServer("HuggingFaceTB/SmolLM2-135M-Instruct") as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
