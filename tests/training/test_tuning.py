@@ -124,7 +124,7 @@ def test_nothing_is_printed_sent_or_left_elsewhere(
     tiny: str, lessons: Any, pairs: Any, tmp_path: Path
 ) -> None:
     script = f"""
-import sys
+import os, sys
 from pathlib import Path, PosixPath
 import huggingface_hub.constants  # before the switch for telemetry is set
 
@@ -136,8 +136,9 @@ def refuse(event, _):
 sys.addaudithook(refuse)
 from dxgraph.models.llm.local import load_model
 from dxgraph.training.tuning import tune
-tune({os.path.relpath(tiny, tmp_path)!r}, {lessons}, {pairs}, Path("out"), gpu=False, progress=lambda *_: None)
-__import__("os").chdir("out")
+student = {os.path.relpath(tiny, tmp_path)!r}
+tune(student, {lessons}, {pairs}, Path("out"), gpu=False, progress=lambda *_: None)
+os.chdir("out")
 load_model(".", False)
 """
     kept = {
