@@ -3,8 +3,8 @@
     python benchmarks/masking.py --notes benchmarks/masking_notes.jsonl
     python benchmarks/masking.py --records RECORDS [--vocab doid.obo]
 
-Notes mark each identifier as {{kind|text}}. One counts as masked only if none of its letters or digits is left.
-A mention counts as destroyed if any of its characters is masked.
+Notes mark each identifier as {{kind|text}}. One counts as masked only if none of its letters or digits is
+left. A mention counts as destroyed if any of its characters is masked.
 """
 
 import argparse
@@ -100,10 +100,9 @@ def report_records(records: str, size: int, seed: int, lexicon: Lexicon, show: b
     find_spans("Mr. Smith", lexicon)  # loads the dictionary and the lexicon's index
     started = time.process_time()
     found = [(text, find_spans(text, lexicon), set[int]()) for text in texts]
+    length = sum(map(len, texts)) // len(texts)
     speed = len(texts) / (time.process_time() - started)
-    print(
-        f"{len(texts):,} records of {sum(map(len, texts)) // len(texts):,} characters, {speed:.0f} a CPU second"
-    )
+    print(f"{len(texts):,} records of {length:,} characters, {speed:.0f} a CPU second")
     report_harm(found, lexicon, show)
 
 

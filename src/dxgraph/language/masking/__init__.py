@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.masking.addresses import find_addresses
+from dxgraph.language.masking.ages import find_ages
 from dxgraph.language.masking.contacts import find_internet_addresses, find_phones
-from dxgraph.language.masking.dates import find_ages, find_dates
+from dxgraph.language.masking.dates import find_dates
 from dxgraph.language.masking.identifiers import find_known, find_labelled, find_unlabelled
 from dxgraph.language.masking.names import find_names
 from dxgraph.language.masking.places import find_places
@@ -38,7 +39,8 @@ def find_spans(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> list[S
 
 def mask(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> str:
     """`known` are the row's own id, patient and encounter."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, label in find_spans(text, lexicon, known):
         pieces += text[done:start], f"[{label}]"
         done = end

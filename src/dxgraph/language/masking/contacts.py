@@ -30,16 +30,18 @@ _EXTENSION = r"(?:,? ?(?i:x|ext\.?|extension) ?\d{1,6})?"
 _PHONE = re.compile(
     rf"(?=[\d(+])(?<![\w+])(?<!\d[.,])(?:\(?\+ ?[1-9](?:[ \xa0()\-‐‑–]{{0,2}}\d){{8,14}}"
     rf"|(?:\+?1{_GAP}?)?(?:\(\d{{3}}\){_GAP}?|\d{{3}}(?:{_GAP}|/))\d{{3}}{_GAP}\d{{4}}|\(\d{{3}}\) ?\d{{7}}"
-    rf"|\(?0[1-9]\d{{0,3}}\)?{_GAP}?\d{{3,4}}{_GAP}?\d{{3,4}}|1[38]00 \d{{3}} \d{{3}}|0[1-9](?:{_GAP}\d\d){{4}}"
+    rf"|\(?0[1-9]\d{{0,3}}\)?{_GAP}?\d{{3,4}}{_GAP}?\d{{3,4}}|1[38]00 \d{{3}} \d{{3}}|0[1-9]"
+    rf"(?:{_GAP}\d\d){{4}}"
     r"|1-8\d\d-[A-Z\d-]{7,9}"
     # Seven digits can be a range, whose top is round.
     rf"|[2-9]\d\d-\d\d(?!00|50)\d\d(?!-)){_EXTENSION}(?!\d)"
 )
 _DIGITS = re.compile(rf"(?=[\d(+x])(?<![\w.])[x+]?\(?\d(?:(?:\) ?| ?\(|{_GAP})?\d){{2,14}}{_EXTENSION}(?!\w)")
 _PHONE_LABEL = re.compile(
-    r"(?i)\b(?:(?:tele)?phone|tel|ph(?= ?[#:.] ?\(?\d{3})|fax|mob(?:ile)?|cell|landline|pager|pgr|bleep|beeper"
-    r"|extn?|extension(?= \d{4})|call ?back|call|ring|contact|whatsapp|dect)"
-    r"(?:[\s:.#-]|no|number|is|on|at|me|us|her|him){0,8}\Z"
+    r"(?i)\b(?:(?:tele)?phone|tel|ph(?= ?[#:.] ?\(?\d{3})|fax|mob(?:ile)?|cell|landline|pager|pgr|bleep"
+    r"|beeper"
+    r"|extn?|extension(?= \d{4})|call ?back|call|ring|contact|whatsapp|dect|office)"
+    r"(?:[\s:.#\"|*-]|no|number|is|on|at|me|us|her|him){0,8}\Z"
 )
 
 

@@ -58,3 +58,9 @@ def has_credential(tokens: Sequence[Token], at: int) -> bool:
         return False
     word = after.word + tokens[at + 2].word if after.shape is Shape.INITIAL else after.word
     return word in listed("credential") and (after.shape is not Shape.TITLE or word in ("jr", "sr"))
+
+
+def acts(tokens: Sequence[Token], at: int) -> bool:
+    """Whether the next word is something that a person does."""
+    after = tokens[at + 1]
+    return after.word in listed("verb") and after.gap in (" ", "'", "’")

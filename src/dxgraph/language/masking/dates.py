@@ -1,4 +1,4 @@
-"""Dates that are finer than a year, and ages over 89."""
+"""Dates that are finer than a year."""
 
 import re
 from collections.abc import Iterator
@@ -20,8 +20,8 @@ _END = rf"(?![\d]|[./]\d|{UNIT})"
 _THEN_YEAR = rf"\.?(?:,?\s{{0,2}}(?:of )?{_YEAR}|,? ['’]\d\d)"
 _NUMERIC = re.compile(
     rf"(?=\d)(?<![^\W_])(?<!\d[./])(?:{_YEAR}([/.-]){_M}\1{_D}(?:T[\d:.]{{5,15}}Z?)?"
-    rf"|(?:{_D}([/.-]){_M}\2|{_M}([/.-]){_D}\3)(?:{_YEAR}|\d\d)|{_D} ?/ ?{_D} ?/ ?{_YEAR}|{_M}/{_YEAR}(?<!1/2000)"
-    rf"|{_YEAR}-(?:0[1-9]|1[0-2])(?!-)){_END}"
+    rf"|(?:{_D}([/.-]){_M}\2|{_M}([/.-]){_D}\3)(?:{_YEAR}|\d\d)|{_D} ?/ ?{_D} ?/ ?{_YEAR}"
+    rf"|{_M}/{_YEAR}(?<!1/2000)|{_YEAR}-(?:0[1-9]|1[0-2])(?!-)){_END}"
 )
 _DAY_FIRST = re.compile(
     rf"(?i)(?=\d)(?<![\w.]){_DAY}(?:(?: ?[-–] ?{_DAY})?(?:\s(?:of\s)?|)(?:{_MONTH}{_THEN_YEAR}"
@@ -33,14 +33,23 @@ _MONTH_FIRST = re.compile(
     rf"|{_THEN_YEAR}|[-/](?:{_YEAR}|\d\d)"
     rf"|(?<!(?-i:may|dec))\.?\s(?:the )?(?:{_DAY}(?:[-–]{_DAY})?|{_ORDINAL}))\b{_END}"
 )
+_DAY_ALONE = re.compile(
+    r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? (?:the )?|on the (?=\w{3,4}(?:[.,;)]| at "
+    r"| and (?!\d))))"
+    rf"(?P<it>{_D}(?:st|nd|rd|th))\b"
+)
+_LEAD = re.compile(r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|satur|sun)(?:day)?,? (?:the )?)\Z")
+_HOLIDAY = re.compile(r"(?:Christmas|Boxing|New Year['’]?s) (?:Day|Eve)(?: \d{4})?")
 _IN_WORDS = re.compile(rf"(?i)\b(?=[fsten]){_ORDINAL} (?:day )?of {_MONTH}(?:{_THEN_YEAR})?")
 # Without a cue these are scores, grades, or the 3/7 that means three days.
 _DAY_AND_MONTH = re.compile(
-    rf"(?=\d)(?<![\w./])(?:{_M}/{_D}|{_D}/{_M}){_END}(?! ?(?:pain|strength|power|murmur|of|NS|normal|saline)\b)"
+    rf"(?=\d)(?<![\w./])(?:{_M}/{_D}|{_D}/{_M}){_END}(?! ?(?:pain|strength|power|murmur|of|NS|normal"
+    rf"|saline)\b)"
 )
 _PADDED = re.compile(r"0\d/\d\d|\d\d/0\d")
 _DAY_CUE = re.compile(
-    r"(?i)\b(?:on|dated?|admitted|discharged|seen|until|due|lmp|edd|do[sb]|appt|scheduled for|(?:mon|tues|wednes"
+    r"(?i)\b(?:on|dated?|admitted|discharged|seen|until|due|lmp|edd|do[sb]|appt|appointment|next|visit|f/u"
+    r"|rtc|collected|drawn|signed|done|scheduled for|(?:mon|tues|wednes"
     r"|thurs|fri|satur|sun)day|since(?! \d/(?:7|12)))[\s:,]{1,3}\Z"
 )
 _BIRTH = re.compile(
@@ -48,39 +57,12 @@ _BIRTH = re.compile(
     r"(?P<it>\d{4,8}|\d\d?[ /.-]\d\d?[ /.-]\d{2,4})\b"
 )
 
-_OLD = (
-    r"(?:(?:9\d|1[01]\d)(?:\.\d)?(?!\d)|ninety(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?"
-    r"|(?:one[ -])?hundred(?:[ -]and)?(?:[ -](?:one|two|three|four|five|six|seven|eight|nine))?)"
-)
-_AGE = re.compile(rf"(?i)(?=[91noh])(?<![\w.]){_OLD}")
-_AGE_AFTER = re.compile(
-    r"(?i)[ ‐‑–-]{0,2}(?:(?:years?|yrs?|y)\b(?! ago)|y[./]?o(?:[mf]|\b))|(?:st|nd|rd|th) birthday|-? ?[mf]\b(?= (?:pres|p/w|brought|bib))"
-)
-_AGE_BEFORE = re.compile(
-    r"(?i)\b(?:aged?(?:/sex)?(?: of| is)?|(?:s?he|who|patient|pt|mother|father|mum|mom|dad)(?: is| was|['’]s)(?: now)?"
-    r"|turn(?:ed|s|ing)|(?:died|passed|passed away|deceased) at|lived to(?: be)?)[\s:=]{1,3}\Z"
-)
-_NO_AGE = re.compile(rf"{UNIT}|/\d|[ -]?(?i:days?|weeks?|months?|hours?|minutes?|lbs?|pounds|degrees|on|f)\b")
-_SEX = re.compile(r" ?/?[MF]\b")
-# 98 F is a temperature, unless it introduces the patient.
-_INTRODUCTION = re.compile(
-    r"(?:\A|\n|\b(?:[Aa]|is|[Pp]t|HPI:|ID:|[Pp]atient) |[a-z]{3}\. |[A-Z][a-z]{2,20}, |\| )\Z"
-)
-
 
 def find_dates(text: str) -> Iterator[Span]:
-    for pattern in (_NUMERIC, _DAY_FIRST, _MONTH_FIRST, _IN_WORDS, _BIRTH):
-        yield from matches(pattern, text, "DATE")
+    for pattern in (_NUMERIC, _DAY_FIRST, _MONTH_FIRST, _IN_WORDS, _DAY_ALONE, _HOLIDAY, _BIRTH):
+        for span in matches(pattern, text, "DATE"):
+            lead = _LEAD.search(text, max(0, span.start - 16), span.start)
+            yield span._replace(start=lead.start()) if lead else span
     for span in matches(_DAY_AND_MONTH, text, "DATE"):
         if follows(_DAY_CUE, text, span.start) or _PADDED.fullmatch(text, span.start, span.end):
-            yield span
-
-
-def find_ages(text: str) -> Iterator[Span]:
-    for span in matches(_AGE, text, "AGE 90+"):
-        if (
-            _AGE_AFTER.match(text, span.end)
-            or (_SEX.match(text, span.end) and follows(_INTRODUCTION, text, span.start))
-            or (not _NO_AGE.match(text, span.end) and follows(_AGE_BEFORE, text, span.start))
-        ):
             yield span

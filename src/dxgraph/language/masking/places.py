@@ -19,16 +19,39 @@ def find_places(tokens: Sequence[Token]) -> Iterator[Span]:
         if token.shape not in (Shape.TITLE, Shape.UPPER):
             if token.word in ("hospital", "infirmary", "hospice") and _is_name(tokens[at - 1], token):
                 yield Span(tokens[_first(tokens, at - 1)].start, token.end, "PLACE")
+            elif token.kind is Kind.NAME and tokens[at - 1].word == "in" and not token.medical:
+                yield Span(token.start, token.end, "PLACE")
             continue
-        if token.word in _HEADS:
+        if token.word in listed("institution acronym"):
+            yield Span(token.start, tokens[_last(tokens, at)].end, "PLACE")
+        elif token.word in _HEADS:
             first, last = _first(tokens, at), _last(tokens, at)
-            if last > first and any(map(_is_distinctive, tokens[first : last + 1])):
+            if (
+                last > first
+                and not _is_scale(tokens, last)
+                and any(map(_is_distinctive, tokens[first : last + 1]))
+            ):
                 yield Span(tokens[first].start, tokens[last].end, "PLACE")
         elif _is_saint(tokens, at) or _is_led_to(tokens, at) or _has_state(tokens, at):
             last = _last(tokens, at)
-            words = [token.word for token in tokens[at : last + 1]]
-            if " ".join(words) not in _REGIONS and any(map(_is_distinctive, tokens[at : last + 1])):
+            if _is_local(tokens[at : last + 1], tokens[at - 1]):
                 yield Span(tokens[_first(tokens, at)].start, tokens[last].end, "PLACE")
+
+
+def _is_local(place: Sequence[Token], before: Token) -> bool:
+    """Neither a country or state, nor a kind of place such as "Assisted Living"."""
+    words = [token.word for token in place]
+    if " ".join(words) in _REGIONS or " ".join(words[:2]) in _REGIONS or words[0] in listed("calendar"):
+        return False
+    town = before.word == "in" and words[0] not in _GENERIC and words[0] not in _HEADS
+    return town or any(map(_is_distinctive, place))
+
+
+def _is_scale(tokens: Sequence[Token], last: int) -> bool:
+    """True of "National Institutes of Health Stroke Scale"."""
+    return any(
+        token.word in ("scale", "score", "criteria", "classification") for token in tokens[last : last + 2]
+    )
 
 
 def _is_name(token: Token, head: Token) -> bool:
@@ -63,6 +86,10 @@ def _is_led_to(tokens: Sequence[Token], at: int) -> bool:
         return False
     if tokens[at].shape is Shape.UPPER and not tokens[at].proper:
         return False
+    after = tokens[at + 1]
+    plain_word = tokens[at].kind is Kind.ORDINARY and not tokens[at].medical
+    if before.word in ("in", "from") and plain_word and after.gap == " " and after.kind is Kind.NAME:
+        return after.shape is Shape.TITLE and after.word not in _REGIONS  # "Chipping Norton"
     return (
         before.word in _LEADS and tokens[at].gap == ": "
     ) or f"{tokens[at - 2].word} {before.word}" in _LEADS
@@ -80,10 +107,13 @@ def _joins(tokens: Sequence[Token], at: int) -> bool:
 
 def _is_part(token: Token, head: Token) -> bool:
     """A text in capitals does not show where a name starts, so there only likely words count."""
-    if token.kind is Kind.GRAMMAR or not token.capitalised:
+    if token.text == "NHS" and head.shape is Shape.TITLE and head.word in _HEADS:
+        return True
+    if token.kind is Kind.GRAMMAR or not token.capitalised or token.word in listed("verb"):
         return False
     if head.shape is Shape.UPPER and token.kind is Kind.ORDINARY:
-        return any(token.word in words for words in (_HEADS, _GENERIC, listed("common in a place")))
+        usual = token.word in _HEADS or token.word in _GENERIC or token.word in listed("common in a place")
+        return usual or not (token.medical or token.word.endswith(("ed", "ing")))
     return True
 
 
@@ -96,7 +126,7 @@ def _first(tokens: Sequence[Token], head: int) -> int:
             first = at
         elif tokens[at].word not in ("of", "and", "s"):
             break
-    return first
+    return first - 1 if tokens[first - 1].text == "The" and tokens[first].gap == " " else first
 
 
 def _last(tokens: Sequence[Token], head: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.masking.dictionary import listed
 from dxgraph.language.masking.tokens import Kind, Shape, Token
+from dxgraph.language.words import word_for
 
 _JOINING = frozenset({" ", "-", "–", "‐", "‑", "'", "’", "' ", "’ ", "/"})
 _LONGEST_EPONYM = 5
@@ -24,6 +25,9 @@ def is_eponym(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> bool:
         return True
     if token.word in listed("eponym") and _has_head(tokens, at):
         return True
+    pairs = (f"{tokens[at - 1].word} {token.word}", f"{token.word} {tokens[after].word}")
+    if not listed("paired eponym").isdisjoint(pairs):
+        return True
     return token.medical and _in_lexicon(tokens, at, lexicon)
 
 
@@ -34,7 +38,13 @@ def is_term(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> bool:
         return True
     if token.word in listed("eponym") and (after.word == "s" or _is_scored(after)) and not token.given:
         return True
-    if after.word != "s" and _has_head(tokens, at) and not (token.given and _is_surname(after)):
+    if (
+        after.word != "s"
+        and _has_head(tokens, at)
+        and (not token.given or token.word in listed("eponym") or before.word == "the")
+    ):
+        return True
+    if after.gap.startswith(("®", "™")) or (not token.given and _is_attribute(token, before, after)):
         return True
     if before.word == "of" and tokens[at - 2].word in listed("head before an eponym"):
         return True
@@ -47,8 +57,17 @@ def _is_verb(tokens: Sequence[Token], at: int) -> bool:
     return tokens[at].word == "sign" and tokens[at + 1].word in ("the", "off", "a")
 
 
-def _is_surname(token: Token) -> bool:
-    return token.gap == " " and token.capitalised and token.proper and token.word not in listed("eponym")
+def _is_attribute(token: Token, before: Token, after: Token) -> bool:
+    """True of "a Dacron patch", "a 5-year-old Yoruba girl" and "Demodex infection"."""
+    if after.gap != " " or after.shape is not Shape.LOWER or after.kind is Kind.GRAMMAR:
+        return False
+    if after.word in listed("verb") or after.word.endswith("ed"):
+        return False
+    return (
+        (token.gap == " " and before.word in listed("before a thing"))
+        or " term" in word_for(after.word).head
+        or after.word == "infection"
+    )
 
 
 def _is_scored(token: Token) -> bool:
@@ -94,8 +113,16 @@ def _in_region(tokens: Sequence[Token], at: int) -> bool:
 def _is_drug(tokens: Sequence[Token], at: int) -> bool:
     following = [token.word for token in tokens[at + 1 : at + 4]]
     dosed = following[0][:1].isdigit() and not listed("dose").isdisjoint(following)
+    token, after = tokens[at], tokens[at + 1]
+    # One drug in a list says that its neighbours are drugs too.
+    in_list = token.gap in (", ", " (", "/") and any(
+        other.drug or other.word in ("meds", "medications", "allergies")
+        for other in tokens[max(0, at - 4) : at]
+    )
     return (
         dosed
+        or in_list
+        or (after.gap in (", ", " (", "/") and after.drug)
         or bool(_DOSE.fullmatch(following[0]))
         or following[0] in listed("dose")
         or tokens[at - 1].word in listed("before a drug")

@@ -12,9 +12,14 @@ from dxgraph.language.masking.spans import Span
 from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import word_for
 
+SPACES = frozenset({" ", "\xa0"})
+HYPHENS = frozenset("-‐‑_^")  # HL7 joins the parts of a name with a caret
+COMMAS = frozenset({", ", ","})
+LONGEST_ABBREVIATION = 4
+
 # "O'Brien" is one word, but "Brien's" is two.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])++(?:['’](?!(?i:s|t|d|m|ll|re|ve)\b)[^\W_]++)?")
-_NUMBERED_NAME = re.compile(r"([^\W\d_]{2}[^\W\d_]*+(?:'[^\W\d_]++)?)\d{2,3}")
+_NUMBERED_NAME = re.compile(r"((?:[^\W\d_]++')?[^\W\d_]{2,}+)\d{1,3}")
 _PREFIXED_NAME = re.compile(r"(?:Ma?c|De|Di|La|Le|Du|Van|Fitz|Al|El|[A-Za-z]['’])[A-Z]\w{2}")
 _MEDICAL_STARTS, _MEDICAL_ENDINGS = tuple(listed("medical start")), tuple(listed("medical ending"))
 _SHORTEST_COMPOUND = 7
@@ -63,8 +68,23 @@ class Token:
         return self.kind is Kind.NAME or (self.kind is Kind.UNKNOWN and not self.medical)
 
     @property
+    def may_be_name(self) -> bool:
+        return self.kind in (Kind.EITHER, Kind.NAME, Kind.UNKNOWN) and self.shape is not Shape.OTHER
+
+    @property
+    def abbreviation(self) -> bool:
+        if self.shape is not Shape.UPPER:
+            return False
+        short = len(self.word) <= LONGEST_ABBREVIATION
+        return self.word in listed("acronym") or (self.kind is Kind.UNKNOWN and (short or self.medical))
+
+    @property
     def given(self) -> bool:
         return self.word in dictionary().given
+
+    @property
+    def drug(self) -> bool:
+        return self.word in listed("drug") or (bool(self.word) and word_for(self.word).drug)
 
     @property
     def opens_sentence(self) -> bool:
@@ -74,7 +94,8 @@ class Token:
 def read_tokens(text: str, lexicon: Lexicon, masked: Sequence[Span]) -> list[Token]:
     """Words in `masked` are left out. The list ends in a blank token, which also stands before the first."""
     stems = lexicon.index.stems
-    tokens, start, last = [], 0, 0
+    tokens: list[Token] = []
+    start = last = 0
     for span in [*masked, Span(len(text), len(text), "")]:
         for match in _WORD.finditer(text, start, span.start):
             word, shape, kind, stem = _analyse(match[0][:_LONGEST_NAME])
@@ -99,11 +120,8 @@ def _analyse(text: str) -> tuple[str, Shape, Kind, str | None]:
 
 def _shape(text: str) -> Shape:
     if any(map(str.isdigit, text)):
-        numbered = (
-            (name := _NUMBERED_NAME.fullmatch(text))
-            and name[1].replace("'", "").isalpha()
-            and _shape(name[1]) is Shape.TITLE
-        )
+        name = _NUMBERED_NAME.fullmatch(text)
+        numbered = name and name[1].replace("'", "").isalpha() and _shape(name[1]) is Shape.TITLE
         return Shape.NUMBERED if numbered else Shape.OTHER
     if text.isupper():
         return Shape.INITIAL if len(text) == 1 else Shape.UPPER
@@ -122,8 +140,17 @@ def _kind(word: str) -> Kind:
         return Kind.EITHER if word in names and word not in listed("seldom a name") else Kind.ORDINARY
     if word in names:
         return Kind.NAME
-    compound = len(word) >= _SHORTEST_COMPOUND and (
+    return Kind.ORDINARY if _is_coined(word) else Kind.UNKNOWN
+
+
+def _is_coined(word: str) -> bool:
+    """Whether it is built like a medical word. No list could hold all of those."""
+    if len(word) >= _SHORTEST_COMPOUND and (
         word.startswith(_MEDICAL_STARTS) or word.endswith(_MEDICAL_ENDINGS)
-    )
+    ):
+        return True
+    rests = (word.removeprefix(prefix) for prefix in listed("prefix"))
+    if any(len(rest) >= _SHORTEST_COMPOUND and rest in dictionary().english for rest in rests):
+        return True
     known = word_for(word or " ")
-    return Kind.ORDINARY if compound or known.drug or known.anatomy or " term" in known.head else Kind.UNKNOWN
+    return known.drug or known.anatomy or (" term" in known.head and len(word) >= _SHORTEST_COMPOUND)
