@@ -73,6 +73,8 @@ def test_identifiers_are_replaced_and_nothing_else(masked: Masker, marked: str) 
         "Stage T4N2M1, G2P1A0, Glasgow Coma Scale 15, Child-Pugh C.",
         "An 89-year-old Nigerian man, back from Ghana and Ohio since 2019. Cultures grew E. coli.",
         "Seen in the Emergency Department and the Heart Failure Clinic. MR imaging showed MS. She is well.",
+        "CC: Hair loss. Re: Rash. Mother: Petechiae.",
+        "Pt Denies Pain. Tinea Pedis. Rosacea. Bariatric Surgery 2010.",
         "May need CT. Will follow. Frank blood in stool. Brown urine. Long QT.",
     ],
 )

@@ -57,6 +57,12 @@ class Evidence:
             return token.shape is Shape.TITLE and token.gap in (" ", ", ", " (")
         if not token.may_be_name or token.abbreviation:
             return token.kind is not Kind.GRAMMAR and self._in_full_name(at, cue)
+        if (
+            token.medical
+            and not token.given
+            and (token.kind is Kind.UNKNOWN or self._lexicon.link(token.text))
+        ):
+            return after.proper and self._in_full_name(at, cue)  # "Re: Rash"
         if token.kind is Kind.EITHER and not token.given and token.gap not in SPACES:
             return after.shape is not Shape.LOWER and not is_eponym(self._tokens, at, self._lexicon)
         return self._in_full_name(at, cue) or not is_term(self._tokens, at, self._lexicon)

@@ -133,11 +133,12 @@ def _shape(text: str) -> Shape:
 
 
 def _kind(word: str) -> Kind:
-    english, names, _ = dictionary()
+    english, names, given = dictionary()
     if word in _NEVER:
         return Kind.GRAMMAR
     if word in english or word in _MEDICAL or word in listed("region") or word in listed("calendar"):
-        return Kind.EITHER if word in names and word not in listed("seldom a name") else Kind.ORDINARY
+        seldom = word in listed("seldom a name") or (word in listed("medical") and word not in given)
+        return Kind.EITHER if word in names and not seldom else Kind.ORDINARY
     if word in names:
         return Kind.NAME
     return Kind.ORDINARY if _is_coined(word) else Kind.UNKNOWN
