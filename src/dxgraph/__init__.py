@@ -6,11 +6,14 @@ The names in `__all__` are the public API. Everything else may change between re
 import importlib
 from typing import TYPE_CHECKING
 
+from dxgraph.schema.calls import CallLimits, Usage
 from dxgraph.schema.errors import (
+    CapReachedError,
     ClusterError,
     DxgraphError,
     InputError,
     ModelError,
+    ModelUnavailableError,
     QueryError,
     StoreError,
     StoreUnavailableError,
@@ -19,14 +22,16 @@ from dxgraph.schema.errors import (
     WorkspaceError,
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
-from dxgraph.schema.results import BuildReport, Concept, Evidence, Mention, Status, Unit, Verdict
+from dxgraph.schema.results import BuildReport, Concept, Evidence, MadeBy, Mention, Status, Unit, Verdict
 from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verification
+from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.queries.diff import diff
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
     from dxgraph.queries.verify import verify
+    from dxgraph.training.teaching import train
     from dxgraph.workers.build import build
     from dxgraph.workers.extractor import Extractor
     from dxgraph.workers.forget import forget, lift_tombstones, list_tombstones
@@ -34,6 +39,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BuildReport",
+    "CallLimits",
+    "CapReachedError",
     "Change",
     "ClusterError",
     "Concept",
@@ -46,15 +53,19 @@ __all__ = [
     "InputError",
     "KnowledgeBase",
     "LiftReport",
+    "MadeBy",
     "Mention",
     "ModelError",
+    "ModelUnavailableError",
     "QueryError",
     "Status",
     "StoreError",
     "StoreUnavailableError",
     "SyncReport",
     "Tombstone",
+    "TrainingReport",
     "Unit",
+    "Usage",
     "Verdict",
     "Verification",
     "WorkerError",
@@ -67,6 +78,7 @@ __all__ = [
     "import_snapshot",
     "lift_tombstones",
     "list_tombstones",
+    "train",
     "verify",
 ]
 
@@ -82,6 +94,7 @@ _LAZY = {
     "import_snapshot": "dxgraph.workers.importing",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
+    "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
 }
 

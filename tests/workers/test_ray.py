@@ -15,6 +15,7 @@ from ray_cluster import Cluster, Network, can_isolate
 from small_models import ONNX, variant
 
 import dxgraph
+from dxgraph.models.hub import find_model
 
 pytestmark = pytest.mark.slow
 
@@ -187,6 +188,16 @@ class TestTwoNodes:
         assert json.loads(result.stdout)["set_aside"] == 2
         assert "Zebulonqx" not in result.stderr
         assert export(tmp_path / "kb") == expected
+
+    def test_a_local_model_runs_on_the_workers_within_the_cap(self, tmp_path, sample, run):
+        model = find_model(
+            "HuggingFaceTB/SmolLM2-135M-Instruct"
+        ).folder  # the namespace has no way to the hub
+        command = ["build", "--kb", tmp_path / "kb", "--corpus", sample.corpus, "--ray", Cluster.address]
+        command += ["--llm", "local", "--llm-model", model, "--roles", "validator", "--workers", "1"]
+        assert "after 3 calls" in run(*command, "--max-calls", "3", code=3).stderr
+        result = json.loads(run(*command, "--json").stdout)
+        assert (result["usage"]["calls"], result["unanswered"]) == (5, 0)
 
     def test_gpu_tasks_share_one_actor_that_has_the_gpu(self, tmp_path, network, cluster):
         command = [*network.prefix, sys.executable, "-c", GPU_TASKS, tmp_path / "kb", "auto"]

@@ -1,7 +1,8 @@
 """Add inputs to a workspace and bring its graph up to date.
 
-example:
+examples:
   dxgraph build --kb kb --corpus texts/ --records notes.csv --vocab doid.obo
+  dxgraph build --kb kb --llm http://localhost:8000/v1 --llm-model NAME --dry-run
 """
 
 import argparse
@@ -9,9 +10,10 @@ from dataclasses import asdict
 from typing import Any
 
 import dxgraph
-from dxgraph.cli import display, options, sync
+from dxgraph.cli import display, models, options, sync
 from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.jsonl import json_line
+from dxgraph.schema.settings import METHODS, Settings
 
 _LISTED = 10
 
@@ -30,6 +32,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_neo4j(parser, "then sync to this database")
     sync.add_sync_options(parser)
     options.add_json(parser)
+    _add_language_model(parser)
+
+
+def _add_language_model(parser: argparse.ArgumentParser) -> None:
+    group = models.add_model(parser, "explain and validate with a model")
+    group.add_argument("--no-llm", dest="llm", action="store_const", const="", help="go back to rules alone")
+    group.add_argument("--method", choices=METHODS, help="rules first (the default), or the paper's method")
+    group.add_argument(
+        "--roles", metavar="LIST", help="any of extractor,explainer,validator (default: explainer,validator)"
+    )
+    models.add_validator(group)
+    group.add_argument(
+        "--min-yes",
+        type=float,
+        metavar="P",
+        help=f"the chance that a yes needs (default: {Settings.min_yes})",
+    )
+    group.add_argument(
+        "--reopen", action=argparse.BooleanOptionalAction, help="let it validate pairs that the rules doubt"
+    )
+    group.add_argument(
+        "--dry-run", action="store_true", help="estimate calls and tokens, and change no graph"
+    )
 
 
 def _add_dense(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +74,9 @@ def _add_dense(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--embeddings", action="append", default=[], metavar="PATH", help="a folder of MedRAG's .npy files"
     )
-    parser.add_argument("--gpu", action="store_true", help="run the encoder, the reranker and FAISS on GPUs")
+    parser.add_argument(
+        "--gpu", action="store_true", help="run the encoders, FAISS and a local language model on GPUs"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -66,16 +93,30 @@ def run(arguments: argparse.Namespace) -> None:
             dense=arguments.dense,
             reranker=arguments.reranker,
             embeddings=arguments.embeddings,
+            **models.chosen(arguments),
+            method=arguments.method,
+            roles=arguments.roles,
+            min_yes=arguments.min_yes,
+            reopen=arguments.reopen,
+            dry_run=arguments.dry_run,
             gpu=arguments.gpu,
             workers=arguments.workers,
             ray=arguments.ray,
             progress=progress,
         )
+    if arguments.dry_run and report.usage:
+        print(json_line(asdict(report.usage)) if arguments.json else _estimate(report.usage))
+        return
     for note in _notes(report):
         display.note(note)
     result = {**asdict(report.status), "changed": report.changed, "left_out": report.left_out}
     if not arguments.json:
         print(display.funnel(report.status))
+    if report.usage:
+        models.note_unusable(report.usage)
+        result["usage"] = asdict(report.usage)
+        if not arguments.json:
+            print(f"\n{models.cost_table(report.usage)}")
     if arguments.neo4j:
         synced = sync.synced(arguments)
         result["neo4j"] = asdict(synced)
@@ -83,6 +124,14 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"\n{sync.summary(synced)}")
     if arguments.json:
         print(json_line(result))
+
+
+def _estimate(usage: dxgraph.Usage) -> str:
+    return (
+        f"{models.cost_table(usage)}\n\n{usage.for_records:,} calls are for records and their pairs, "
+        f"and {usage.calls - usage.for_records:,} for the corpus's own pairs.\n"
+        "This is an estimate, for a model that agrees with the rules. No call was made."
+    )
 
 
 def _notes(report: dxgraph.BuildReport) -> list[str]:

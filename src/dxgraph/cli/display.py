@@ -36,6 +36,8 @@ def funnel(status: Status) -> str:
         *((count, f"  unconfirmed: {reason}") for reason, count in status.unconfirmed_by_reason.items()),
         (status.units, f"validated units, on {status.diseases:,} diseases and {status.findings:,} findings"),
         (status.units_with_records, "  shown by a record"),
+        *[(status.unanswered, "questions that the language model has yet to answer")]
+        * bool(status.unanswered),
     ]
     return "\n".join(f"{count:>10,}  {label}" for count, label in rows)
 

@@ -9,7 +9,7 @@ import argparse
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import display, options
+from dxgraph.cli import display, models, options
 from dxgraph.schema.jsonl import json_line
 
 
@@ -26,10 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_extractor(parser)
     options.add_json(parser)
+    models.add_model(parser, "find the mentions with a model")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    extractor = dxgraph.Extractor(arguments.vocab, ner=arguments.ner, linker=arguments.linker)
+    extractor = dxgraph.Extractor(
+        arguments.vocab, ner=arguments.ner, linker=arguments.linker, **models.chosen(arguments)
+    )
     for row in extractor.rows(arguments.file):
         if row.error:
             display.note(f"Not read: {row.error}")

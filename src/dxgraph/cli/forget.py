@@ -73,6 +73,12 @@ def _notes(report: dxgraph.ForgetReport | dxgraph.LiftReport) -> list[str]:
             "Forgotten text is still on disk, because a reader has an earlier generation open. "
             "Close the reader, then run this command again, or `dxgraph build`."
         )
+    if isinstance(report, dxgraph.ForgetReport):
+        notes += [
+            f"Deleted the training {name}, which learnt from a forgotten row." for name in report.trainings
+        ]
+        if report.status.unanswered:
+            notes.append("Some pairs wait for the language model. Run `dxgraph build` to ask it.")
     return notes
 
 

@@ -20,12 +20,13 @@ from dxgraph.cli import (
     query,
     status,
     sync,
+    train,
     verify,
     why,
 )
-from dxgraph.schema.errors import DxgraphError
+from dxgraph.schema.errors import CapReachedError, DxgraphError
 
-_COMMANDS = (demo, build, status, why, extract, query, sync, export, import_, diff, verify, forget)
+_COMMANDS = (demo, build, status, why, extract, query, sync, export, import_, diff, verify, forget, train)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except DxgraphError as error:
         display.note(f"dxgraph: {error}")
-        return 2
+        return 3 if isinstance(error, CapReachedError) else 2
     except BrokenPipeError:  # as in `dxgraph extract ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

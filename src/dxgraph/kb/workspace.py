@@ -25,6 +25,7 @@ from dxgraph.schema.tables import FAILURES
 _PRIVATE_TABLES = frozenset(
     {"records", "proposals", "regrouped_proposals", "record_rejections"}
     | {"joined_record_rejections", "queries", "retrieved"}
+    | {"sightings", "regrouped_sightings", "unanswered"}
     | {"set_aside", "failures", "tombstones", "spill"}
 )
 # What the user gave. Every other table can be made again from these.
@@ -49,6 +50,9 @@ class Workspace:
             )
         self._manifest = self.root / "manifest.json"
         self._generations = self.root / "generations"
+        # These cost money or hours, so they outlive every generation.
+        self.replies = self.root / "private" / "replies.sqlite"
+        self.training = self.root / "private" / "training"
 
     def path(self, table: str, name: str) -> Path:
         return self.root / ("private" if table in _PRIVATE_TABLES else "public") / table / name
@@ -195,7 +199,7 @@ class Workspace:
         """The shards, drafts and spill that none of these generations needs."""
         needed = {file for manifest in manifests for file in (*manifest.files, *manifest.on_demand.values())}
         paths = (path for area in _AREAS for path in (self.root / area).glob("*/*"))
-        return [path for path in paths if self.relative(path) not in needed]
+        return [path for path in paths if self.relative(path) not in needed and path.parent != self.training]
 
     def pin(self) -> "Generation":
         """The current generation, whose files stay until it is closed."""

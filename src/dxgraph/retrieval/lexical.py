@@ -50,11 +50,20 @@ class LexicalRetriever:
     def search_any(self, disease: str, words: Sequence[str], top: int) -> list[str]:
         """Keys of the best passages on a disease that hold any of the words."""
         query = tantivy.Query
-        held = query.boolean_query(
-            [(tantivy.Occur.Should, self._term("words", word)) for word in sorted(set(words))]
-        )
         about = query.const_score_query(self._term("diseases", disease), 0.0)
-        return self._best(query.boolean_query([(tantivy.Occur.Must, about), (tantivy.Occur.Must, held)]), top)
+        must = tantivy.Occur.Must
+        return self._best(query.boolean_query([(must, about), (must, self._any_of(words))]), top)
+
+    def search_all(self, disease: str, words: Sequence[str], top: int) -> list[str]:
+        """The same among all passages. Titles are not indexed, so being on the disease counts as a word."""
+        about = (tantivy.Occur.Should, self._term("diseases", disease))
+        return self._best(
+            tantivy.Query.boolean_query([about, (tantivy.Occur.Must, self._any_of(words))]), top
+        )
+
+    def _any_of(self, words: Sequence[str]) -> tantivy.Query:
+        terms = [(tantivy.Occur.Should, self._term("words", word)) for word in sorted(set(words))]
+        return tantivy.Query.boolean_query(terms)
 
     def _best(self, query: tantivy.Query, top: int) -> list[str]:
         """Ties break by key, so that how the corpus is split into shards does not matter."""

@@ -1,6 +1,6 @@
 """What forgetting returns. `dataclasses.asdict` of each gives the keys of `--json`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from dxgraph.schema.results import Status
@@ -43,7 +43,8 @@ class OutOfReach:
 class ForgetReport:
     """`forgotten` counts new tombstones, and `already_forgotten` those that were there.
 
-    `pinned_generations` are held by open readers, and keep forgotten text on disk.
+    `pinned_generations` are held by open readers, and keep forgotten text on disk. `trainings` were
+    deleted, with their adapters, since they learnt from forgotten rows.
     """
 
     status: Status
@@ -54,6 +55,7 @@ class ForgetReport:
     unmatched: list[Unmatched]
     pinned_generations: list[int]
     out_of_reach: list[OutOfReach]
+    trainings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

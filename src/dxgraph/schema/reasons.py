@@ -8,6 +8,9 @@ class Reason(StrEnum):
     ONE_ARTICLE = "one_article"
     COPY = "copy"
     DOUBTFUL = "doubtful"
+    MODEL_DOUBTS = "model_doubts"
+    # Either.
+    UNANSWERED = "unanswered"
     # Rejected.
     NO_PASSAGE = "no_passage"
     ONLY_IMPLIED = "only_implied"
@@ -19,6 +22,9 @@ class Reason(StrEnum):
     DUPLICATE = "duplicate"
     SAME_DISEASE = "same_disease"
     INCONSISTENT_WITH_RECORD = "inconsistent_with_record"
+    ABSTAINED = "abstained"
+    MISQUOTED = "misquoted"
+    UNSUPPORTED = "unsupported"
 
     @property
     def description(self) -> str:
@@ -29,6 +35,11 @@ _DESCRIPTIONS = {
     Reason.ONE_ARTICLE: "One article states it, and no other confirms it",
     Reason.COPY: "The only other article that states it has a copy or near copy of the same text",
     Reason.DOUBTFUL: "A second article may support it, but the two do not say so plainly enough",
+    Reason.MODEL_DOUBTS: "Two articles may state it, but the language model does not accept both quotes",
+    Reason.UNANSWERED: "The language model has not given a usable reply on it. The next build asks again",
+    Reason.ABSTAINED: "The language model finds no link between the two in the retrieved passages",
+    Reason.MISQUOTED: "The language model cited words that no passage has, or that do not name the pair",
+    Reason.UNSUPPORTED: "The language model does not accept the quote that would explain it",
     Reason.NO_PASSAGE: "Records show the pair, but no passage explains it",
     Reason.ONLY_IMPLIED: "Passages name the finding near the disease, but none states the relation",
     Reason.SIDE_EFFECT: "Passages name the finding only along with treatment, as a side effect would be",
@@ -36,7 +47,7 @@ _DESCRIPTIONS = {
     Reason.DENIED: "A passage denies it, and none states it",
     Reason.CONTRADICTED: "More articles deny it than state it",
     Reason.VAGUE: "The finding is too vague to be one",
-    Reason.DUPLICATE: "A validated unit with a narrower finding already says this, from the same passages",
+    Reason.DUPLICATE: "A validated unit already says this, under a narrower name or another one",
     Reason.SAME_DISEASE: "The finding is the disease itself, a broader class of it, or a subtype",
     Reason.INCONSISTENT_WITH_RECORD: (
         "The records deny the finding, give it to someone else or put it down to another cause"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from dxgraph.schema.calls import Usage
+
 Relation = Literal["symptom", "cause", "risk_factor"]
 ModelRole = Literal["extractor", "explainer", "validator"]
 
@@ -102,7 +104,10 @@ class SetAside:
 
 @dataclass(frozen=True)
 class Status:
-    """`units` counts validated units. Candidates are pairs, and one pair can give two units."""
+    """`units` counts validated units. Candidates are pairs, and one pair can give two units.
+
+    `unanswered` counts the questions to a language model that the next build will ask again.
+    """
 
     passages: int
     records: int
@@ -119,13 +124,15 @@ class Status:
     rejected_by_reason: dict[str, int]
     set_aside: int
     generation: int
+    unanswered: int = 0
 
 
 @dataclass(frozen=True)
 class BuildReport:
     """`changed` is false if the build found nothing to do. `skipped` are files of a type that is not read.
 
-    `left_out` counts the rows of this build's files that were kept out because they are forgotten.
+    `left_out` counts the rows of this build's files that were kept out because they are forgotten. `usage` is
+    None without a language model. After a dry run it is the estimate, and `status` is of the last build.
     """
 
     status: Status
@@ -133,3 +140,4 @@ class BuildReport:
     set_aside: list[SetAside]
     skipped: list[str]
     left_out: int = 0
+    usage: Usage | None = None

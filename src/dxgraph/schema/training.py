@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dxgraph.schema.calls import Usage
+
 
 @dataclass(frozen=True)
 class TuningResult:
@@ -20,3 +22,35 @@ class TuningResult:
     loss_after: float | None
     margin_before: float | None
     margin_after: float | None
+
+
+@dataclass(frozen=True)
+class Score:
+    """A model as extractor and explainer, on records that the student did not learn from.
+
+    `explained` are the `pairs` on which it did not abstain, and `units` those of them that were validated.
+    `worded` units kept its own sentence.
+    """
+
+    model: str
+    records: int
+    pairs: int
+    explained: int
+    units: int
+    worded: int
+    unanswered: int
+    units_per_record: float
+    validation_rate: float
+
+
+@dataclass(frozen=True)
+class TrainingReport:
+    """`rows` counts each data file's. With no student, there is no `adapter`, `tuning` or `scores`."""
+
+    folder: str
+    records: int
+    rows: dict[str, int]
+    adapter: str | None
+    tuning: TuningResult | None
+    scores: dict[str, Score]
+    usage: Usage

@@ -11,7 +11,7 @@ from dxgraph.kb.files import atomically_in, flush
 from dxgraph.models.extras import library
 from dxgraph.models.hub import canonical
 from dxgraph.models.llm.folders import ADAPTER_CONFIG, base_of
-from dxgraph.models.llm.weights import context_of, load_weights, quietly
+from dxgraph.models.llm.weights import context_of, has_fast_half, load_weights, quietly
 from dxgraph.schema.errors import InputError, ModelError
 from dxgraph.schema.training import TuningResult
 from dxgraph.training.likelihood import log_likelihoods
@@ -78,8 +78,7 @@ def _check(out: Path, epochs: int) -> None:
 
 def _student(name: str, gpu: bool) -> tuple[Any, Any]:
     torch, peft = library("torch"), library("peft")
-    # A CPU without these instructions is slower in bfloat16 than in float32.
-    half = gpu or torch.cpu._is_avx512_bf16_supported()
+    half = gpu or has_fast_half()
     model, chat = load_weights(name, gpu, torch.bfloat16 if half else torch.float32)
     if not (base := base_of(name)):
         torch.manual_seed(SEED)

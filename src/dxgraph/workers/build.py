@@ -1,6 +1,7 @@
 """Builds a workspace, or brings one up to date."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +11,16 @@ from dxgraph.kb.files import remove
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.retrieval.medrag import find_published
+from dxgraph.schema.calls import CallLimits, Usage
 from dxgraph.schema.errors import ClusterError, InputError, ModelError
 from dxgraph.schema.results import BuildReport, Status
-from dxgraph.schema.settings import Settings
+from dxgraph.schema.settings import Method, Role, Settings
 from dxgraph.workers.dense.options import DenseOptions, Model, check_models, with_models
-from dxgraph.workers.execution.executor import Executor
-from dxgraph.workers.execution.pools import check_workers, open_executor
+from dxgraph.workers.execution.pools import check_workers
 from dxgraph.workers.execution.tasks import Progress
 from dxgraph.workers.intake import Inputs, Intake, Paths, find_inputs
+from dxgraph.workers.llm.options import CallOptions, ModelChoice, ModelName, check_calls, with_language_models
+from dxgraph.workers.means import Means, Work, working
 from dxgraph.workers.ner import NameOrFolder, with_ner
 from dxgraph.workers.pipeline import run_stages
 from dxgraph.workers.plan import Plan
@@ -39,6 +42,17 @@ def build(
     dense: Model = None,
     reranker: Model = None,
     embeddings: OnePathOrMore = (),
+    llm: str | None = None,
+    llm_model: ModelName = None,
+    validator: str | None = None,
+    validator_model: ModelName = None,
+    method: Method | None = None,
+    roles: str | Sequence[Role] | None = None,
+    min_yes: float | None = None,
+    reopen: bool | None = None,
+    limits: CallLimits | None = None,
+    send_records: bool = False,
+    dry_run: bool = False,
     gpu: bool = False,
     workers: int | None = None,
     ray: bool | str = False,
@@ -52,6 +66,12 @@ def build(
 
     `dense` is the encoder for dense retrieval and `reranker` its cross-encoder: a name on the Hugging Face
     hub, a folder, or True for MedCPT. `embeddings` are MedRAG's, and `gpu` runs models and FAISS on GPUs.
+
+    `llm` is the URL of an OpenAI-compatible server, or "local", and `llm_model` the model's name or folder.
+    It has the `roles` in the cascade, or all of them if `method` is "sekad", unless `validator` and
+    `validator_model` name another to validate. A yes needs a chance of `min_yes`. With `reopen` it may also
+    validate pairs that the rules found too doubtful. Records go to another machine only with `send_records`.
+    A cap in `limits` raises `CapReachedError`, and a `dry_run` only estimates.
 
     `workers` defaults to every core. `ray` is True to start Ray on this machine, or a cluster's address.
     `progress` is called with a stage's name, steps done and steps in all. A build that fails or is killed
@@ -69,28 +89,37 @@ def build(
         raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or both")
     published = [file for path in as_list(embeddings) for file in find_published(Path(path))]
     options = DenseOptions(gpu, published)
+    choice = ModelChoice(llm, llm_model, validator, validator_model, method, roles, min_yes, reopen)
+    calls = CallOptions(limits or CallLimits(), send_records, dry_run, gpu)
+    means = Means(workers, ray, progress or ignore_progress, options, calls)
     is_new = not workspace.root.exists()
     with workspace.building():
         previous = workspace.current()
         try:
-            settings = with_models(with_ner(previous.settings, ner, linker), dense, reranker, options)
-            manifest = _updated(
-                workspace, previous, inputs, settings, options, workers, ray, progress or ignore_progress
+            settings = with_language_models(with_ner(previous.settings, ner, linker), choice)
+            settings = with_models(settings, dense, reranker, options)
+            check_calls(
+                settings, calls, has_records=bool(patterns["records"] or previous.tables.get("records"))
             )
+            manifest, usage = _updated(workspace, previous, inputs, settings, means)
         except (InputError, ClusterError, ModelError):
             if is_new and not previous.generation and not workspace.leftovers():
                 remove(workspace.root)
             raise
-        workspace.publish(manifest)
-        workspace.collect(manifest)
-        given = inputs.places
-        rows = Generation(workspace, manifest).set_aside()
+        if dry_run:
+            manifest = previous
+        else:
+            workspace.publish(manifest)
+            workspace.collect(manifest)
+        given, generation = inputs.places, Generation(workspace, manifest)
+        rows = generation.set_aside()
     return BuildReport(
-        Status(**manifest.counts, generation=manifest.generation),
+        Status(**manifest.counts or counts(generation), generation=manifest.generation),
         manifest.generation != previous.generation,
         [row for row in rows if row.row or row.file in given],
         [printable(file.path) for file in inputs.skipped],
         manifest.last_left_out if inputs.all_files else 0,
+        usage if settings.llm else None,
     )
 
 
@@ -103,30 +132,27 @@ def ignore_progress(stage: str, done: int, total: int) -> None:
 
 
 def _updated(
-    workspace: Workspace,
-    previous: Manifest,
-    inputs: Inputs,
-    settings: Settings,
-    options: DenseOptions,
-    workers: int | None,
-    ray: bool | str,
-    progress: Progress,
-) -> Manifest:
+    workspace: Workspace, previous: Manifest, inputs: Inputs, settings: Settings, means: Means
+) -> tuple[Manifest, Usage]:
     fingerprint = inputs.fingerprint() if inputs.all_files else previous.last_inputs
     damaged = workspace.discard_damaged(previous)
     asked = (rules_hash(), fingerprint, settings)
-    is_unchanged = (previous.rules, previous.last_inputs, previous.settings) == asked and not damaged
-    if options.gpu or not is_unchanged:
-        check_models(settings, Generation(workspace, previous), gpu_here=options.gpu and ray is False)
+    is_unchanged = (previous.rules, previous.last_inputs, previous.settings) == asked
+    is_unchanged = is_unchanged and not (damaged or previous.counts.get("unanswered"))
+    if means.dense.gpu or not is_unchanged:
+        check_models(
+            settings, Generation(workspace, previous), gpu_here=means.dense.gpu and means.ray is False
+        )
     if is_unchanged:
-        return previous
-    with open_executor(workspace, workers, ray, progress) as executor:
-        intake = Intake(workspace, Generation(workspace, previous), inputs, executor, progress)
+        return previous, Usage()
+    with working(workspace, settings, means) as work:
+        intake = Intake(workspace, Generation(workspace, previous), inputs, work.executor, means.progress)
         shards = intake.run()
         given = replace(previous, buckets=intake.buckets, settings=settings)
-        manifest = derived(workspace, previous, given, shards, executor, damaged, options)
+        manifest = derived(workspace, previous, given, shards, work, damaged)
     left_out = intake.sieve.left_out if inputs.all_files else previous.last_left_out
-    return replace(manifest, last_inputs=fingerprint, last_left_out=left_out)
+    usage = work.conversation.usage() if work.conversation else Usage()
+    return replace(manifest, last_inputs=fingerprint, last_left_out=left_out), usage
 
 
 def derived(
@@ -134,9 +160,8 @@ def derived(
     previous: Manifest,
     given: Manifest,
     shards: dict[str, dict[str, Path]],
-    executor: Executor,
+    work: Work,
     damaged: set[str],
-    options: DenseOptions,
 ) -> Manifest:
     """The generation that these input shards give, with the buckets and settings of `given`.
 
@@ -152,8 +177,8 @@ def derived(
         buckets=given.buckets,
         settings=given.settings,
     )
-    plan = Plan(workspace, inputs, previous, executor)
-    run_stages(plan, options)
+    plan = Plan(workspace, inputs, previous, work.executor)
+    run_stages(plan, work.dense, work.conversation)
     manifest = plan.generation().manifest
     if (manifest.tables, manifest.settings) == (previous.tables, previous.settings) and not damaged:
         return previous

@@ -3,14 +3,14 @@
 import itertools
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.language.lexicon import Concept, Lexicon
-from dxgraph.language.records import RecordMention
+from dxgraph.language.records import RecordMention, RecordReader
 from dxgraph.language.records.demographics import demographics
 from dxgraph.language.reference.statements import ArticleReader, Passage, Statement
 from dxgraph.schema.ids import bucket_of, digest
@@ -83,20 +83,25 @@ def _statement_row(statement: Statement, passage: dict[str, Any], fingerprint: b
 def read_records(resources: Resources, records: pa.Table) -> tuple[pa.Table]:
     lexicon = resources.lexicon
     reader = record_reader(lexicon, resources.settings)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for record in records.to_pylist():
-        mentions = reader.mentions(record["text"])
-        traits = demographics(lexicon, record["text"])
-        patient = (
-            digest("patient", record["source"].casefold(), record["patient"])
-            if record["patient"]
-            else record["key"]
-        )
-        for disease in reader.diagnoses(mentions, record["diagnoses"]):
-            findings = dict(_sorted_findings(lexicon, mentions, traits, disease.id))
-            owner = {"record": record["key"], "patient": patient}
-            rows.append({"bucket": bucket_of(disease.id), "disease": disease.id, **owner, **findings})
+        rows += proposals_of(lexicon, reader, record, reader.mentions(record["text"]))
     return (pa.Table.from_pylist(rows, PROPOSALS),)
+
+
+def proposals_of(
+    lexicon: Lexicon, reader: RecordReader, record: Mapping[str, Any], mentions: list[RecordMention]
+) -> Iterator[dict[str, Any]]:
+    traits = demographics(lexicon, record["text"])
+    owner = {"record": record["key"], "patient": patient_of(record)}
+    for disease in reader.diagnoses(mentions, record["diagnoses"]):
+        findings = dict(_sorted_findings(lexicon, mentions, traits, disease.id))
+        yield {"bucket": bucket_of(disease.id), "disease": disease.id, **owner, **findings}
+
+
+def patient_of(record: Mapping[str, Any]) -> str:
+    is_known = record["patient"]
+    return digest("patient", record["source"].casefold(), record["patient"]) if is_known else record["key"]
 
 
 def _sorted_findings(

@@ -1,19 +1,32 @@
 """Finds mentions in texts outside a build."""
 
+import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.records import read_texts
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.lexicon_builder import build_lexicon
+from dxgraph.language.records import RecordMention
+from dxgraph.models.llm.cache import ReplyCache
+from dxgraph.schema.calls import CallLimits
+from dxgraph.schema.errors import ModelError
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.results import Concept, Mention, Offsets
 from dxgraph.schema.settings import Settings
-from dxgraph.workers.build import OnePathOrMore, as_list
+from dxgraph.workers.build import OnePathOrMore, as_list, ignore_progress
+from dxgraph.workers.llm.asking import Asker, UnansweredError
+from dxgraph.workers.llm.caller import Caller
+from dxgraph.workers.llm.extractor import ModelExtractor
+from dxgraph.workers.llm.options import CallOptions, ModelChoice, ModelName, check_calls, with_language_models
 from dxgraph.workers.ner import NameOrFolder, record_reader, with_ner
+
+_UNANSWERED = "The language model gave no usable reply"
+_ROWS_PER_CALL_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -30,36 +43,78 @@ class Extractor:
 
     `ner` is a spaCy or scispacy pipeline, by package or folder, that finds the spans in place of the rules.
     `linker` is "umls", "mesh", "hpo", or the folder of a scispacy linker. Both need the scispacy extra.
+    Or a language model finds them: `llm` and what follows it are as for `build`, but no reply is kept.
     """
 
     def __init__(
-        self, vocab: OnePathOrMore = (), *, ner: NameOrFolder = None, linker: NameOrFolder = None
+        self,
+        vocab: OnePathOrMore = (),
+        *,
+        ner: NameOrFolder = None,
+        linker: NameOrFolder = None,
+        llm: str | None = None,
+        llm_model: ModelName = None,
+        limits: CallLimits | None = None,
+        send_records: bool = False,
     ) -> None:
-        settings = with_ner(Settings(), ner, linker)
+        choice = ModelChoice(llm, llm_model, roles="extractor" if llm else None)
+        self._settings = with_language_models(with_ner(Settings(), ner, linker), choice)
+        options = CallOptions(limits or CallLimits(), send_records)
+        check_calls(self._settings, options, has_records=True)
+        self._caller = Caller(ReplyCache(None), options, ignore_progress) if llm else None
         vocabularies = [read_obo(file.path) for file in find_files(as_list(vocab), "vocab").files]
-        self._reader = record_reader(Lexicon(build_lexicon(vocabularies, [])), settings)
+        self._lexicon = Lexicon(build_lexicon(vocabularies, []))
+        self._reader = record_reader(self._lexicon, self._settings)
 
     def mentions(self, text: str) -> list[Mention]:
-        return [
-            Mention(
-                found.start,
-                found.end,
-                text[found.start : found.end],
-                "disease" if found.concept.kind == "disease" and not found.measured else "finding",
-                Concept(found.concept.id, found.concept.name),
-                found.context.assertion,
-                found.context.subject,
-                found.context.historical,
-                [Offsets(*cue) for cue in found.cues],
-            )
-            for found in self._reader.mentions(text)
-        ]
+        [found] = self._read([("", text)])
+        if found is None:
+            raise ModelError(_UNANSWERED, "Try again, or use another model")
+        return found
 
     def rows(self, path: str | os.PathLike[str]) -> Iterator[ExtractedRow]:
         """One result for each row of a file, folder or glob, in order."""
-        for file in find_files([path], "records").files:
-            for id, text in read_texts(file):
+        rows = (row for file in find_files([path], "records").files for row in read_texts(file))
+        at_once = _ROWS_PER_CALL_AT_ONCE * self._caller.options.limits.concurrency if self._caller else 1
+        while batch := list(itertools.islice(rows, at_once)):
+            found = iter(self._read([(str(id), text) for id, text in batch if isinstance(text, str)]))
+            for id, text in batch:
                 if isinstance(text, BadRow):
                     yield ExtractedRow(id, [], f"{text.file}, line {text.line}: {text.cause}")
+                elif (mentions := next(found)) is None:
+                    yield ExtractedRow(id, [], _UNANSWERED)
                 else:
-                    yield ExtractedRow(id, self.mentions(text))
+                    yield ExtractedRow(id, mentions)
+
+    def _read(self, rows: Sequence[tuple[str, str]]) -> list[list[Mention] | None]:
+        if self._caller:
+            return self._caller.until_answered(self._settings, partial(self._by_model, rows))
+        return [_described(text, self._reader.mentions(text)) for _, text in rows]
+
+    def _by_model(self, rows: Sequence[tuple[str, str]], asker: Asker) -> list[list[Mention] | None]:
+        extractor = ModelExtractor(self._lexicon, asker)
+        results: list[list[Mention] | None] = []
+        for id, text in rows:
+            record = {"key": "", "id": id, "patient": "", "encounter": "", "diagnoses": [], "text": text}
+            try:
+                results.append(_described(text, extractor.mentions(text, extractor.extract(record))))
+            except UnansweredError:
+                results.append(None)
+        return results
+
+
+def _described(text: str, mentions: Sequence[RecordMention]) -> list[Mention]:
+    return [
+        Mention(
+            found.start,
+            found.end,
+            text[found.start : found.end],
+            "disease" if found.concept.kind == "disease" and not found.measured else "finding",
+            Concept(found.concept.id, found.concept.name),
+            found.context.assertion,
+            found.context.subject,
+            found.context.historical,
+            [Offsets(*cue) for cue in found.cues],
+        )
+        for found in mentions
+    ]

@@ -14,12 +14,13 @@ from dxgraph.schema.ids import owner_hash
 from dxgraph.schema.results import Status
 from dxgraph.workers.build import OnePathOrMore, derived, ignore_progress
 from dxgraph.workers.dense.options import DenseOptions
-from dxgraph.workers.execution.pools import check_workers, open_executor
+from dxgraph.workers.execution.pools import check_workers
 from dxgraph.workers.execution.tasks import Progress
 from dxgraph.workers.forget_request import Ids, Names, Request
 from dxgraph.workers.holdings import Holdings
+from dxgraph.workers.means import Means, working
 from dxgraph.workers.out_of_reach import out_of_reach
-from dxgraph.workers.purge import purged
+from dxgraph.workers.purge import purge_learnt, purged
 
 
 def forget(
@@ -66,6 +67,7 @@ def forget(
             shards["tombstones"] = after.store(workspace)
             manifest = _with_inputs(workspace, previous, shards, workers, ray, progress)
         workspace.publish(manifest)
+        trainings = purge_learnt(workspace, Generation(workspace, manifest))
         pinned = sorted(
             older.generation
             for older in workspace.collect(manifest)
@@ -80,6 +82,7 @@ def forget(
         unmatched=unmatched,
         pinned_generations=pinned,
         out_of_reach=out_of_reach(pinned),
+        trainings=trainings,
     )
 
 
@@ -158,7 +161,7 @@ def _with_inputs(
     """The next generation. It has no `last_inputs`, so the same files are read again if they are given."""
     damaged = workspace.discard_damaged(previous.manifest)
     inputs = previous.inputs() | shards
-    with open_executor(workspace, workers, ray, progress or ignore_progress) as executor:
-        return derived(
-            workspace, previous.manifest, previous.manifest, inputs, executor, damaged, DenseOptions()
-        )
+    # With no `calls`, so that forgetting never waits for a model or costs anything.
+    means = Means(workers, ray, progress or ignore_progress, DenseOptions(), calls=None)
+    with working(workspace, previous.manifest.settings, means) as work:
+        return derived(workspace, previous.manifest, previous.manifest, inputs, work, damaged)

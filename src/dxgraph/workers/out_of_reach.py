@@ -8,6 +8,7 @@ _ALWAYS = (
     OutOfReach("copies and backups of the workspace", "Forget there too, or delete them"),
     OutOfReach("Neo4j, until the next sync", "Run `dxgraph sync` for each database"),
     OutOfReach("Neo4j's transaction logs and backups, even after a sync", "Prune or delete them"),
+    OutOfReach("any language model's server that was sent the rows", "Ask whoever runs it"),
     OutOfReach("freed disk blocks and file-system snapshots", "Keep the workspace on an encrypted disk"),
 )
 

@@ -10,11 +10,14 @@ from dxgraph.kb.files import checksum_of
 from dxgraph.schema.inputs import PASSAGES, RECORDS
 from dxgraph.schema.tables import PROPOSALS, REJECTIONS, STATEMENTS, UNITS
 from dxgraph.workers.dense.options import DenseOptions
-from dxgraph.workers.dense.pipeline import BEFORE_DENSE, run_dense_stages
+from dxgraph.workers.dense.pipeline import BEFORE_DENSE, dense_index, run_dense_stages
+from dxgraph.workers.dense.search import Indexes
 from dxgraph.workers.execution.tasks import Output, Source, Task
 from dxgraph.workers.extract import read_new_records, read_passages, read_records
 from dxgraph.workers.hubs import capped
 from dxgraph.workers.judge import judge
+from dxgraph.workers.llm.conversation import Conversation
+from dxgraph.workers.llm.pipeline import BEFORE_REVIEW, read_records_by_model, run_review, run_sekad
 from dxgraph.workers.plan import Plan
 from dxgraph.workers.resources import LEXICON_TABLES, Resources
 from dxgraph.workers.retrieve import index_passages
@@ -25,21 +28,45 @@ from dxgraph.workers.titles import lexicon_tables, read_titles
 # The embedded store needs all of a graph in memory to write it. A larger one is left to its first reader.
 MOST_UNITS_STORED = 50_000
 
+_OUTCOMES = ("units", "rejections", "record_rejections")
 
-def run_stages(plan: Plan, options: DenseOptions) -> None:
-    """Makes what is missing."""
+
+def run_stages(plan: Plan, options: DenseOptions, conversation: Conversation | None) -> None:
+    """Makes what is missing. There is a conversation if there is a language model."""
     resources = Resources(_lexicon(plan), plan.settings)
     plan.run(_passage_tasks(plan, resources))
     [index] = plan.outputs(["index"], "bm25", plan.version("search_texts"), suffix="")
     indexing = Task("index passages", partial(index_passages, plan.paths("search_texts")), [], [index])
-    plan.run([indexing, *_record_tasks(plan, resources)])
+    by_model = "extractor" in plan.settings.model_roles
+    plan.run([indexing, *([] if by_model else _record_tasks(plan, resources))])
     resources = replace(resources, index_path=index)
+    if conversation and plan.settings.is_sekad:
+        parts = dense_index(plan, options) if plan.settings.dense else {}
+        indexes = Indexes(parts, index, plan.paths("passages"))
+        run_sekad(plan, resources, conversation, indexes, gpu=options.gpu and bool(parts))
+    else:
+        _run_cascade(plan, resources, options, conversation)
+    if not (conversation and conversation.is_dry_run):
+        _graphs(plan, resources)
+
+
+def _run_cascade(
+    plan: Plan, resources: Resources, options: DenseOptions, conversation: Conversation | None
+) -> None:
+    """The rules, and then whatever else was asked for. The last stage's tables get the plain names."""
+    roles = set(plan.settings.model_roles)
+    reviews = bool(roles - {"extractor"})
+    before_review = BEFORE_REVIEW if reviews else {}
+    names = before_review | (BEFORE_DENSE if plan.settings.dense else {})
     statements = plan.by_disease("statements", STATEMENTS, capped)
     _judge(plan, resources, statements)
-    _add_records(plan, resources, statements)
+    if conversation and "extractor" in roles:
+        read_records_by_model(plan, resources, conversation)
+    _add_records(plan, resources, statements, [names.get(table, table) for table in _OUTCOMES])
     if plan.settings.dense:
-        run_dense_stages(plan, resources, statements, options)
-    _graphs(plan, resources)
+        run_dense_stages(plan, resources, statements, options, before_review.get("units", "units"))
+    if conversation and reviews:
+        run_review(plan, resources, conversation, statements)
 
 
 def _lexicon(plan: Plan) -> tuple[Path, ...]:
@@ -107,10 +134,11 @@ def _judge(plan: Plan, resources: Resources, statements: dict[int, Source]) -> N
     )
 
 
-def _add_records(plan: Plan, resources: Resources, statements: dict[int, Source]) -> None:
+def _add_records(
+    plan: Plan, resources: Resources, statements: dict[int, Source], tables: Sequence[str]
+) -> None:
     proposals = plan.by_disease("proposals", PROPOSALS)
     depends_on = (plan.version("concepts", "corpus_units", "proposals"), plan.buckets["units"])
-    tables = BEFORE_DENSE if plan.settings.dense else ("units", "rejections", "record_rejections")
 
     def judged(table: str, bucket: int) -> list[Path]:
         return [plan.shards(table)[str(bucket)]] if bucket in statements else []

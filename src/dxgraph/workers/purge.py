@@ -1,13 +1,17 @@
-"""Writes a workspace's input tables again, without the rows that tombstones cover."""
+"""Takes the rows that tombstones cover out of a workspace's inputs, and out of what models made of them."""
 
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dxgraph.kb.files import remove
 from dxgraph.kb.tombstones import Tombstones
+from dxgraph.kb.trainings import rows_learnt_from
 from dxgraph.kb.workspace import Generation, Workspace, read_shard
+from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.forgetting import Removed
 from dxgraph.schema.inputs import SET_ASIDE
 
@@ -32,3 +36,24 @@ def purged(
     kept = pa.Table.from_pylist([asdict(row) for row in tombstones.scrubbed(bad)], SET_ASIDE)
     shards["set_aside"] = {"all": workspace.store("set_aside", kept)}
     return shards, Removed(**removed, set_aside=len(bad) - len(kept))
+
+
+def purge_learnt(workspace: Workspace, generation: Generation) -> list[str]:
+    """Deletes the replies and trainings that saw a row which the generation lacks, and names the latter."""
+    if workspace.replies.exists():
+        with closing(ReplyCache(workspace.replies)) as cache:
+            cache.purge(_missing(generation, cache.rows()))
+    stale = []
+    for folder in sorted(workspace.training.glob("*")):
+        rows = rows_learnt_from(folder)
+        if rows is None or _missing(generation, rows):
+            remove(folder)
+            stale.append(folder.name)
+    return stale
+
+
+def _missing(generation: Generation, keys: set[str]) -> set[str]:
+    for table in _OWNER_COLUMNS:
+        for path in generation.shards(table).values():
+            keys.difference_update(read_shard(path, ["key"])["key"].to_pylist())
+    return keys

@@ -39,7 +39,7 @@ class Referee:
         ]
 
     def outcome(self, candidate: Candidate) -> Outcome:
-        if reason := self._why_no_finding(candidate):
+        if reason := self.why_no_finding(candidate):
             return reason
         outcome = self._weigh(candidate)
         proposed = candidate.shown or candidate.stated
@@ -50,9 +50,9 @@ class Referee:
 
     def why_only_proposed(self, candidate: Candidate) -> Reason:
         """For a candidate that no passage names."""
-        return self._why_no_finding(candidate) or _why_unexplained(candidate)
+        return self.why_no_finding(candidate) or _why_unexplained(candidate)
 
-    def _why_no_finding(self, candidate: Candidate) -> Reason | None:
+    def why_no_finding(self, candidate: Candidate) -> Reason | None:
         if candidate.vague:
             return Reason.VAGUE
         return Reason.SAME_DISEASE if self._is_the_disease(candidate) else None
@@ -77,7 +77,7 @@ class Referee:
             explainers = self._explainer.rank([one for one in own if one.relation == relation])
             if not explainers:
                 continue
-            supports = [one for one in (*own, *candidate.narrower) if _can_confirm(one, relation)]
+            supports = [one for one in (*own, *candidate.narrower) if can_confirm(one, relation)]
             if len(_contradictions(candidate, relation)) > len({one.article for one in supports}):
                 contradicted = True
                 continue
@@ -133,7 +133,7 @@ class Referee:
         return {known.id, *known.aliases, *phrases}
 
 
-def _can_confirm(support: Support, relation: str) -> bool:
+def can_confirm(support: Support, relation: str) -> bool:
     """What causes a disease raises the risk of it, but not the reverse. A trigger is both."""
     kinds = {"cause": ("cause", "manifests", "trigger"), "risk_factor": ("cause", "risk", "trigger")}
     return support.kind in kinds[relation] if relation in kinds else support.relation == relation

@@ -78,7 +78,7 @@ def counts(generation: Generation) -> dict[str, Any]:
         )
     rows = {
         table: sum(map(count_rows, generation.shards(table).values()))
-        for table in ("passages", "records", "set_aside", "failures")
+        for table in ("passages", "records", "set_aside", "failures", "unanswered")
     }
     rejected = _counted(generation, ["rejections", "record_rejections"], "reason")
     return {
@@ -90,6 +90,7 @@ def counts(generation: Generation) -> dict[str, Any]:
             name: totals[name]
             for name in ("units", "unconfirmed", "diseases", "units_with_records", "explained")
         },
+        "unanswered": rows["unanswered"],
         "triples": 0,
         "findings": len(findings),
         "candidates": totals["explained"] + rejected.total(),

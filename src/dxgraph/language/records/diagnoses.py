@@ -18,7 +18,7 @@ def diagnoses_in_text(lexicon: Lexicon, mentions: Sequence[RecordMention]) -> li
     standing: dict[str, Concept] = {}
     doubted: set[str] = set()
     for mention in mentions:
-        context, disease = mention.context, _closest_disease(lexicon, mention.concept)
+        context, disease = mention.context, closest_disease(lexicon, mention.concept)
         if context.subject != "patient" or mention.measured or not disease.is_diagnosis:
             continue
         if context.assertion == "present":
@@ -55,5 +55,5 @@ def diagnoses_in_cell(
     return diagnoses_in_text(lexicon, heads)
 
 
-def _closest_disease(lexicon: Lexicon, concept: Concept) -> Concept:
+def closest_disease(lexicon: Lexicon, concept: Concept) -> Concept:
     return lexicon.concepts[concept.parents[0]] if concept.open and concept.parents else concept

@@ -3,13 +3,14 @@
 import bisect
 import functools
 from collections.abc import Mapping
+from typing import Protocol
 
 from dxgraph.language.cues import cue_matcher
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.records.entity_linker import EntityLinker, Link
 from dxgraph.language.records.examination import Statement
-from dxgraph.language.records.ner_model import NerModel
+from dxgraph.language.records.ner_model import Entity
 from dxgraph.language.records.spans import SpanFinder
 from dxgraph.language.records.spotting import SpansIn
 from dxgraph.language.tokens import Tokens, name_words
@@ -18,8 +19,13 @@ from dxgraph.language.words import Word
 _CUE_FILES = ("record_cues", "record_people", "record_times")
 
 
+class EntityModel(Protocol):
+    def read(self, text: str) -> tuple[list[Entity], dict[str, str]]:
+        """Entities in order and without overlaps, and the long forms of the text's abbreviations."""
+
+
 class EntitySpotter:
-    def __init__(self, lexicon: Lexicon, model: NerModel, linker: EntityLinker | None) -> None:
+    def __init__(self, lexicon: Lexicon, model: EntityModel, linker: EntityLinker | None) -> None:
         self._lexicon, self._model, self._linker = lexicon, model, linker
         self._rules = SpanFinder(lexicon)
 

@@ -9,7 +9,7 @@ from dxgraph.models.llm.prefix import Prefix, can_resume, shared_length
 from dxgraph.schema.errors import ModelError
 
 # For a batch, padding included: the tokens that it reads in one pass, and those that its cache holds.
-_CPU_TOKENS = (1024, 8192)
+_CPU_TOKENS = (192, 8192)
 _GPU_TOKENS = (8192, 32_768)
 
 

@@ -7,28 +7,31 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dxgraph.models.extras import library
-from dxgraph.models.hub import canonical
+from dxgraph.models.hub import canonical, find_model
 from dxgraph.models.llm.budget import Budget
 from dxgraph.models.llm.decoding import Draft, JsonObject, Verdict, spellings
 from dxgraph.models.llm.exchange import Fault, Reply, Request
 from dxgraph.models.llm.folders import Stamps, base_of, model_key, stamps
 from dxgraph.models.llm.generation import Generator
-from dxgraph.models.llm.weights import context_of, load_weights, quietly
+from dxgraph.models.llm.weights import context_of, has_fast_half, load_weights, quietly
 
 __all__ = ["LocalBackend", "LocalModel", "load_model", "model_key"]
 
 # Requests that are sorted and batched together. Their replies come at once.
 _WINDOW = 32
+# On a CPU, a larger model trades the last digits of its probabilities for speed and memory.
+_LARGEST_IN_FULL = 2**30
 
 
 class LocalModel:
     def __init__(self, name: str, gpu: bool) -> None:
         torch = library("torch", "local")
         library("llguidance")  # to miss it before the weights are loaded
-        model, self._chat = load_weights(name, gpu, torch.bfloat16 if gpu else torch.float32)
+        is_half = gpu or (has_fast_half() and _bytes_of(base_of(name) or name) > _LARGEST_IN_FULL)
+        model, self._chat = load_weights(name, gpu, torch.bfloat16 if is_half else torch.float32)
         if base_of(name):
             # Merged weights are faster, but bfloat16 would round much of an adapter away.
-            model = model.get_base_model() if gpu else model.merge_and_unload()
+            model = model.get_base_model() if is_half else model.merge_and_unload()
         self._generator = Generator(model, gpu)
         self._context = context_of(model)
         self._logits = model.config.get_text_config().vocab_size
@@ -60,6 +63,10 @@ class LocalModel:
     def _vocabulary(self) -> Any:
         tokenizer = self._chat.tokenizer
         return library("llguidance.hf").from_tokenizer(tokenizer, max(self._logits, len(tokenizer)))
+
+
+def _bytes_of(name: str) -> int:
+    return sum(path.stat().st_size for path in find_model(name).folder.glob("*.safetensors"))
 
 
 def load_model(name: str, gpu: bool) -> LocalModel:

@@ -48,6 +48,11 @@ def load_weights(name: str, gpu: bool, dtype: Any) -> tuple[Any, Chat]:
         ) from None
 
 
+def has_fast_half() -> bool:
+    """A CPU without these instructions is slower in bfloat16 than in float32."""
+    return bool(library("torch", "local").cpu._is_avx512_bf16_supported())
+
+
 def context_of(model: Any) -> int:
     return getattr(model.config.get_text_config(), "max_position_embeddings", None) or _USUAL_CONTEXT
 

@@ -13,7 +13,7 @@ from dxgraph.retrieval.dense import require_gpu
 from dxgraph.retrieval.embeddings import Embeddings
 from dxgraph.retrieval.medrag import Published
 from dxgraph.schema.errors import InputError
-from dxgraph.schema.settings import Settings
+from dxgraph.schema.settings import LOCAL, Settings
 
 Model = bool | str | Path | None
 
@@ -33,7 +33,7 @@ def with_models(settings: Settings, dense: Model, reranker: Model, options: Dens
         return settings
     for option, given in (
         ("--reranker", reranker),
-        ("--gpu", options.gpu),
+        ("--gpu", options.gpu and LOCAL not in (settings.llm, settings.validator)),
         ("--embeddings", options.published),
     ):
         if given:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from dxgraph.kb.workspace import Generation
 from dxgraph.retrieval.dense_layout import Layout
 from dxgraph.retrieval.embeddings import Embeddings
 from dxgraph.retrieval.medrag import in_groups
@@ -19,14 +20,37 @@ from dxgraph.workers.plan import Plan
 from dxgraph.workers.resources import Resources
 
 # What a build's outcomes are called while dense retrieval has yet to add to them.
-BEFORE_DENSE = ("joined_units", "rejections", "joined_record_rejections")
+BEFORE_DENSE = {"units": "joined_units", "record_rejections": "joined_record_rejections"}
+
+
+def dense_index(plan: Plan, options: DenseOptions) -> dict[Path, Sequence[Path]]:
+    _embed(plan, options)
+    return _index(plan, options.gpu)
+
+
+def indexes_of(generation: Generation) -> Indexes:
+    """Those of a finished build."""
+    embeddings = [
+        path for _, path in sorted(generation.shards("embeddings").items(), key=lambda one: int(one[0]))
+    ]
+    made = generation.shards("dense_index")
+    parts: dict[Path, Sequence[Path]] = {
+        made[str(number)]: members for number, members in enumerate(_layout(embeddings)[1] if made else ())
+    }
+    return Indexes(parts, generation.shards("index")["bm25"], list(generation.shards("passages").values()))
+
+
+def _layout(embeddings: Sequence[Path]) -> tuple[Layout, list[list[Path]]]:
+    """With the embeddings of each part."""
+    sizes = [len(Embeddings(path)) for path in embeddings]
+    layout = Layout.suiting(sum(sizes), Embeddings(embeddings[0]).vectors.shape[1])
+    return layout, [[embeddings[at] for at in members] for members in layout.parts(sizes)]
 
 
 def run_dense_stages(
-    plan: Plan, resources: Resources, statements: dict[int, Source], options: DenseOptions
+    plan: Plan, resources: Resources, statements: dict[int, Source], options: DenseOptions, units_table: str
 ) -> None:
-    _embed(plan, options)
-    parts = _index(plan, options.gpu)
+    parts = dense_index(plan, options)
     outcomes = {
         int(bucket): [
             statements.get(int(bucket), Source(STATEMENTS, [])),
@@ -56,7 +80,7 @@ def run_dense_stages(
                 "add retrieved passages",
                 partial(add_retrieved, resources),
                 [Source(RETRIEVED, [plan.shards("retrieved")[str(bucket % BUCKETS)]], bucket), *sources],
-                plan.outputs(("units", "record_rejections"), str(bucket), retrieved),
+                plan.outputs((units_table, "record_rejections"), str(bucket), retrieved),
             )
             for bucket, sources in outcomes.items()
         ]
@@ -100,19 +124,16 @@ def _index(plan: Plan, gpu: bool) -> dict[Path, Sequence[Path]]:
     embeddings, passages = (
         [plan.shards(table)[shard] for shard in shards] for table in ("embeddings", "passages")
     )
-    sizes = [len(Embeddings(path)) for path in embeddings]
-    if not sum(sizes):
+    if not any(len(Embeddings(path)) for path in embeddings):
         return {}
-    layout = Layout.suiting(sum(sizes), Embeddings(embeddings[0]).vectors.shape[1])
+    layout, groups = _layout(embeddings)
     version = [path.name for path in embeddings]
     [quantiser] = plan.outputs(["dense_index"], "quantiser", version, suffix="")
     train = partial(train_quantiser, plan.settings.dense, gpu, layout, embeddings, passages)
     plan.run([Task("train dense index", train, [], [quantiser], gpu=gpu)])
     parts: dict[Path, Sequence[Path]] = {
-        plan.outputs(["dense_index"], str(number), quantiser.name, suffix="")[0]: [
-            embeddings[at] for at in members
-        ]
-        for number, members in enumerate(layout.parts(sizes))
+        plan.outputs(["dense_index"], str(number), quantiser.name, suffix="")[0]: members
+        for number, members in enumerate(groups)
     }
     plan.run(
         [

@@ -1,0 +1,27 @@
+"""Builds through SmolLM2-135M behind llama.cpp. It is too small to judge well, so its verdicts are free."""
+
+import pytest
+
+import dxgraph
+
+
+@pytest.mark.slow
+def test_a_few_units_are_built_as_estimated_and_never_paid_for_twice(kb, build, llama, units, sample):
+    options = {"llm": llama.url, "llm_model": llama.model, "limits": dxgraph.CallLimits(concurrency=1)}
+    estimate = build(kb, dry_run=True, roles="validator", **options).usage
+    report = build(kb, roles="validator", **options)
+    assert (report.usage.calls, report.status.unanswered) == (estimate.calls, 0)
+    assert estimate.prompt_tokens == pytest.approx(report.usage.prompt_tokens, rel=0.2)
+    assert units(kb).keys() <= units(sample.kb).keys()
+    assert {one.model for unit in units(kb).values() for one in unit.made_by} == {llama.model}
+    assert build(kb, **options).usage.calls == 0
+
+
+@pytest.mark.slow
+def test_every_role_gives_usable_replies(tmp_path, build, llama, sample, jsonl):
+    note = jsonl([{"diagnoses": "Pneumonia", "text": "He has a cough."}])
+    options = {"llm": llama.url, "llm_model": llama.model, "limits": dxgraph.CallLimits(concurrency=1)}
+    report = build(tmp_path, corpus=sample.corpus, records=note, method="sekad", **options)
+    assert report.usage.by_role.keys() >= {"extractor", "explainer"}
+    assert not report.usage.unusable
+    assert dxgraph.verify(tmp_path).ok
