@@ -5,7 +5,7 @@ FROM python:3.11.14-slim-bookworm AS base
 
 FROM base AS install
 # With "dense,ray" it has no CUDA.
-ARG EXTRAS=gpu,ray
+ARG EXTRAS=gpu,local,ray
 WORKDIR /source
 COPY pyproject.toml README.md ./
 COPY src src

@@ -94,7 +94,7 @@ services:
       context: ..
       dockerfile: docker/cluster.Dockerfile
       args:
-        EXTRAS: "${DXGRAPH_EXTRAS:-gpu,ray}"
+        EXTRAS: "${DXGRAPH_EXTRAS:-gpu,local,ray}"
     # Only paths pass through the object store.
     command: >-
       ray start --block --disable-usage-stats --object-store-memory 268435456

@@ -1,5 +1,7 @@
 """Runs a model on drafts until they are finished, in batches that share the start of their prompts."""
 
+import itertools
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,8 +11,10 @@ from dxgraph.models.llm.prefix import Prefix, can_resume, shared_length
 from dxgraph.schema.errors import ModelError
 
 # For a batch, padding included: the tokens that it reads in one pass, and those that its cache holds.
-_CPU_TOKENS = (192, 8192)
+_CPU_TOKENS = (4096, 8192)
 _GPU_TOKENS = (8192, 32_768)
+# A CPU is busy with this many, so more would only add padding. Batches pay off when they write.
+_CPU_TOKENS_FOR_VERDICTS = 192
 
 
 class Generator:
@@ -18,14 +22,16 @@ class Generator:
         self._torch, self._model = library("torch"), model
         self._prefix = Prefix(model) if can_resume(model) else None
         self._most_read, self._most_held = _GPU_TOKENS if gpu else _CPU_TOKENS
+        self._most_read_for_verdicts = self._most_read if gpu else _CPU_TOKENS_FOR_VERDICTS
         # Padding goes after the shared tokens, where a sliding window would count it.
         if window := getattr(model.config.get_text_config(), "sliding_window", None):
             self._most_held = min(self._most_held, window)
 
     def finish(self, drafts: Sequence[Draft]) -> None:
         with self._torch.inference_mode():
-            for batch in self._batches(sorted(drafts, key=lambda draft: draft.prompt)):
-                self._finish(batch)
+            for group in _grouped(drafts):
+                for batch in self._batches(group):
+                    self._finish(batch)
 
     def _batches(self, drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
         batch: list[Draft] = []
@@ -40,8 +46,9 @@ class Generator:
     def _fits(self, batch: Sequence[Draft]) -> bool:
         longest = max(len(draft.prompt) for draft in batch)
         read = longest - _shared(batch)
-        held = longest + max(draft.limit for draft in batch)
-        return len(batch) * read <= self._most_read and len(batch) * held <= self._most_held
+        written = max(draft.limit for draft in batch)
+        most_read = self._most_read if written > 1 else self._most_read_for_verdicts
+        return len(batch) * read <= most_read and len(batch) * (longest + written) <= self._most_held
 
     def _finish(self, batch: list[Draft]) -> None:
         shared = _shared(batch) if self._prefix else 0
@@ -79,6 +86,13 @@ class Generator:
 
     def _tensor(self, values: Sequence[Any]) -> Any:
         return self._torch.tensor(values, device=self._model.device)
+
+
+def _grouped(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """Sorted. Samples of one prompt stay among themselves, as any other draft would cut what they share."""
+    by_prompt = operator.attrgetter("prompt")
+    alike = [list(group) for _, group in itertools.groupby(sorted(drafts, key=by_prompt), by_prompt)]
+    return [[group[0] for group in alike if len(group) == 1], *(group for group in alike if len(group) > 1)]
 
 
 def _shared(batch: Sequence[Draft]) -> int:

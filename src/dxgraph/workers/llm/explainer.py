@@ -19,7 +19,7 @@ PASSAGES_SHOWN = 5
 # The plainest kind of statement for each relation.
 KINDS = {"symptom": "symptom", "cause": "cause", "risk_factor": "risk"}
 
-_LONGEST_PASSAGE, _LONGEST_QUOTE = 800, 300
+_LONGEST_PASSAGE, _LONGEST_QUOTE = 600, 300
 _FEWEST_QUOTED_WORDS = 2
 _MAX_TOKENS = 400
 _ABSTENTION = {"quote": "", "relation": "none", "sentence": ""}
