@@ -28,8 +28,9 @@ def test_a_yes_keeps_each_unit_and_the_unit_says_who_made_it(kb, build, model, u
     assert dxgraph.verify(kb).ok
 
 
-def test_no_unit_is_validated_without_a_yes(kb, build, model, why):
-    model.replies["supports"] = 0.4
+@pytest.mark.parametrize("chance", [0.4, 0.5])
+def test_no_unit_is_validated_without_a_yes(kb, build, model, why, chance):
+    model.replies["supports"] = chance
     assert build(kb, **model.options).status.units == 0
     assert why(kb, *PAIN) == ("rejected", "unsupported")
     assert not model.texts("explain")
@@ -57,6 +58,13 @@ def test_a_third_article_stands_in_for_a_quote_that_is_turned_down(kb, build, mo
     assert (unit.grade, "causes" in unit.explanation) == ("article", False)
 
 
+def test_a_quote_that_takes_over_is_not_confirmed_through_its_copy(kb, build, model, why, corpus):
+    model.replies["supports"] = no_to("Gout causes joint")
+    copied = "Symptoms of gout include joint pain and fatigue. Gout often presents with joint pain."
+    build(kb, corpus=corpus(("Mirror", "Gout", copied)), **model.options)
+    assert why(kb, *PAIN)[0] == "unconfirmed"
+
+
 def test_a_higher_threshold_costs_no_call(kb, build, model):
     model.replies["supports"] = 0.7
     assert build(kb, **model.options).status.units
@@ -66,7 +74,7 @@ def test_a_higher_threshold_costs_no_call(kb, build, model):
 
 @pytest.mark.parametrize(
     ("role", "tasks"),
-    [("extractor", {"findings"}), ("explainer", {"explain"}), ("validator", {"supports"})],
+    [("extractor", {"findings"}), ("explainer", {"explain", "restates"}), ("validator", {"supports"})],
 )
 def test_each_role_works_alone(kb, build, model, units, role, tasks):
     before = units(kb)
@@ -101,8 +109,11 @@ def test_prompts_of_one_kind_differ_only_in_their_last_message(kb, build, model)
     assert len({str(one.body["messages"][:-1]) for one in model.server.requests}) == 1 < len(model.asked)
 
 
-def test_an_explainer_that_abstains_leaves_the_unit_unconfirmed(kb, build, model, why):
-    model.replies["explain"] = {"quote": "", "relation": "none", "sentence": ""}
+@pytest.mark.parametrize(
+    ("quote", "relation"), [("", "none"), ("Made up words.", "symptom"), ("Gout causes joint pain.", "cause")]
+)
+def test_an_explainer_alone_must_agree_with_the_rules(kb, build, model, why, quote, relation):
+    model.replies["explain"] = {"quote": quote, "relation": relation, "sentence": ""}
     build(kb, roles="explainer", **model.options)
     assert why(kb, *PAIN) == ("unconfirmed", "model_doubts")
 
@@ -139,14 +150,15 @@ def test_a_sentence_that_says_more_or_less_than_its_quote_stays_out(kb, build, m
     assert [one.role for one in after.made_by] == ["validator"]
 
 
-def test_a_sentence_that_turns_its_quote_around_needs_the_validator(kb, build, model, units):
+@pytest.mark.parametrize("roles", ["explainer", "explainer,validator"])
+def test_a_sentence_that_turns_its_quote_around_is_checked(kb, build, model, units, roles):
     model.replies["explain"] = {
         "quote": "Gout causes joint pain.",
         "relation": "symptom",
         "sentence": "Joint pain causes gout.",
     }
     model.replies["restates"] = 0.1
-    build(kb, **model.options)
+    build(kb, roles=roles, **model.options)
     assert units(kb)[PAIN].explanation == "Gout causes joint pain."
 
 

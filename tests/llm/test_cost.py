@@ -3,6 +3,7 @@
 import itertools
 import json
 import socket
+from contextlib import suppress
 
 import pytest
 from scripted_server import ScriptedServer, Served
@@ -32,7 +33,7 @@ def test_a_dry_run_counts_the_calls_and_changes_nothing(kb, build, model, export
     assert build(kb).usage is None
     real = build(kb, method=method, **model.options).usage
     assert estimate.usage.by_role.keys() == real.by_role.keys()
-    assert estimate.usage.calls == pytest.approx(real.calls, rel=0.3)
+    assert estimate.usage.calls == pytest.approx(real.calls, rel=0.3 if method == "sekad" else 0)
     assert build(kb, dry_run=True, min_yes=0.6).usage.calls == 0
 
 
@@ -43,6 +44,7 @@ def test_a_dry_run_tells_the_records_pairs_from_the_corpus_own(tmp_path, cli, sa
     # Two quotes for each of four units. No record shows the rash of measles.
     assert (estimate["calls"], estimate["for_records"]) == (8, 6)
     assert "no finished build" in cli("status", "--kb", tmp_path, code=2).stderr
+    assert not [*tmp_path.glob("private/*/*"), *tmp_path.glob("public/units/*")]
 
 
 @pytest.mark.parametrize("limits", [CallLimits(max_calls=5), CallLimits(max_tokens=1500)])
@@ -59,6 +61,26 @@ def test_a_cap_stops_the_build_and_it_resumes_without_paying_again(kb, build, mo
         assert stops < 20
     assert stops > 0
     assert len(model.asked) == len(set(model.asked))
+
+
+def test_bad_replies_cannot_use_up_every_cap(kb, build, model):
+    model.replies["supports"] = lambda asked: (
+        Served("", finish_reason="content_filter") if "Gout" in asked.text else None
+    )
+    for _ in range(6):
+        with suppress(dxgraph.CapReachedError):
+            status = build(kb, roles="validator", limits=CallLimits(max_calls=2), **model.options).status
+            break
+    assert (status.units, status.unanswered, len(model.asked)) == (3, 2, 8)
+    model.replies = {}
+    assert build(kb).status.units == 4
+
+
+def test_a_validator_on_the_same_server_moves_with_it(kb, build, model):
+    build(kb, validator_model="judge", **model.options)
+    with ScriptedServer(model) as moved:
+        build(kb, llm=moved.url, validator_model="other")
+    assert {one.body["model"] for one in moved.requests} == {"other"}
 
 
 def test_the_command_exits_3_at_a_cap(kb, cli, model):
@@ -161,6 +183,18 @@ class TestForgetting:
         assert units(kb) == before
         build(kb, min_yes=0.6)
         assert not model.asked
+
+    def test_replies_on_the_records_of_an_abandoned_build_go_with_its_files(self, kb, build, model, jsonl):
+        model.replies["findings"] = {"spans": ["quorvish itch"]}
+        note = jsonl([{"id": "q", "diagnoses": "Gout", "text": "A quorvish itch."}])
+        with pytest.raises(dxgraph.CapReachedError):
+            build(
+                kb, records=note, roles="extractor,validator", limits=CallLimits(max_calls=5), **model.options
+            )
+        cache = kb / "private" / "replies.sqlite"
+        before = cache.read_bytes().count(b"quorvish")
+        build(kb)
+        assert cache.read_bytes().count(b"quorvish") == before - 1
 
     def test_it_calls_no_model_and_the_next_build_does(self, kb, build, model, corpus, why):
         more = corpus(

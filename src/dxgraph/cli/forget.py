@@ -75,7 +75,8 @@ def _notes(report: dxgraph.ForgetReport | dxgraph.LiftReport) -> list[str]:
         )
     if isinstance(report, dxgraph.ForgetReport):
         notes += [
-            f"Deleted the training {name}, which learnt from a forgotten row." for name in report.trainings
+            f"Deleted the training {name}, which learnt from a forgotten row. No build can use its adapter."
+            for name in report.trainings
         ]
         if report.status.unanswered:
             notes.append("Some pairs wait for the language model. Run `dxgraph build` to ask it.")

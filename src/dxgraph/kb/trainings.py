@@ -14,6 +14,10 @@ def list_rows(folder: Path, keys: Iterable[str]) -> None:
         draft.write_text(json.dumps(sorted(keys)), "utf-8")
 
 
+def trainings_in(folder: Path) -> list[Path]:
+    return sorted(path.parent for path in folder.glob(f"*/{_LIST}"))
+
+
 def rows_learnt_from(folder: Path) -> set[str] | None:
     """None if that cannot be told."""
     try:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +30,7 @@ _PRIVATE_TABLES = frozenset(
 )
 # What the user gave. Every other table can be made again from these.
 _INPUT_TABLES = ("passages", "records", "terms", "set_aside", "tombstones")
+_OUTCOMES = ("units", "rejections")
 _AREAS = ("public", "private")
 _LOCK = "build.lock"
 
@@ -194,6 +195,14 @@ class Workspace:
         for path in self.leftovers(current, *pinned):
             remove(path)
         return pinned
+
+    def discard_trial(self, made: Iterable[Path], current: Manifest) -> None:
+        """Of a dry run's files, keeps only those of the corpus alone, which spare the real build time."""
+        needed = current.files
+        for path in made:
+            is_kept = path.parent.name not in _PRIVATE_TABLES and not path.parent.name.endswith(_OUTCOMES)
+            if not (is_kept or path.parent.name.startswith("corpus_") or self.relative(path) in needed):
+                remove(path)
 
     def leftovers(self, *manifests: Manifest) -> list[Path]:
         """The shards, drafts and spill that none of these generations needs."""

@@ -24,7 +24,7 @@ class Settings:
     llm: str = ""  # a URL, or LOCAL
     llm_model: str = ""
     llm_key: str = ""  # its name, and for a folder a hash of its files
-    validator: str = ""  # these three are empty where `llm` validates
+    validator: str = ""  # empty where it is on the same server
     validator_model: str = ""
     validator_key: str = ""
     method: Method = "cascade"
@@ -47,7 +47,7 @@ class Settings:
     def model_of(self, role: Role) -> tuple[str, str]:
         """Its URL and name."""
         apart = role == "validator" and self.validator_model
-        return (self.validator, self.validator_model) if apart else (self.llm, self.llm_model)
+        return (self.validator or self.llm, self.validator_model) if apart else (self.llm, self.llm_model)
 
     @property
     def model_keys(self) -> dict[Role, str]:

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from dxgraph.kb.files import atomically
-from dxgraph.kb.trainings import list_rows, rows_learnt_from
+from dxgraph.kb.trainings import list_rows, rows_learnt_from, trainings_in
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.models.extras import library
 from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.calls import CallLimits
-from dxgraph.schema.errors import InputError
+from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.settings import LOCAL, Settings
 from dxgraph.schema.training import Score, TrainingReport
@@ -68,10 +68,10 @@ def train(
         choice = ModelChoice(llm, llm_model, validator, validator_model, "sekad")
         teacher = with_language_models(replace(generation.manifest.settings, ner=""), choice)
         folder = workspace.training / name
-        if Path(teacher.llm_model).is_relative_to(folder.resolve()):
-            raise InputError(
-                "The student would take the place of its teacher", "Give another --name or --llm"
-            )
+        settings = generation.manifest.settings
+        inside = [Path(one) for one in (teacher.llm_model, teacher.validator_model) if one]
+        if any(one.is_relative_to(folder.resolve()) for one in (*inside, Path(settings.llm_model))):
+            raise InputError(f"The training {name} holds a model that is in use", "Give another --name")
         learnt, unseen = split(generation, records, held_out)
         options = CallOptions(limits or CallLimits(), send_records, gpu=gpu)
         check_calls(teacher, options, has_records=True)
@@ -81,6 +81,11 @@ def train(
                 library("trl")
                 caller.check(school.with_model(student))
             lessons = school.lessons(learnt, samples)
+            for other in trainings_in(workspace.training):  # an adapter passes on what it learnt
+                if any(
+                    Path(one).resolve().is_relative_to(other.resolve()) for one in (*inside, student or ".")
+                ):
+                    lessons.keys |= rows_learnt_from(other) or set()
             files = _write(lessons, folder)
             rows = {path.name: len(lessons.rows[path.stem]) for path in files}
             if not student:
@@ -103,7 +108,7 @@ def train(
                 "base": school.with_model(student),
                 "student": school.with_model(adapter),
             }
-            scores = {part: school.score(settings, unseen) for part, settings in models.items()}
+            scores = {part: school.score(model, unseen) for part, model in models.items()}
             return TrainingReport(
                 str(folder), len(learnt), rows, str(adapter), tuning, scores, caller.usage()
             )
@@ -112,6 +117,10 @@ def train(
 class _School:
     def __init__(self, generation: Generation, teacher: Settings, caller: Caller, gpu: bool) -> None:
         indexes = indexes_of(generation)
+        if not all(map(generation.is_whole, (indexes.lexical, *indexes.parts))):
+            raise WorkspaceError(
+                "The workspace's search index is missing or damaged", "Run `dxgraph build` first"
+            )
         lexicon = tuple(generation.shards(table)["all"] for table in LEXICON_TABLES)
         self._resources = Resources(lexicon, teacher, indexes.lexical)
         self._library, self._caller = Library(self._resources, indexes, gpu), caller

@@ -24,6 +24,7 @@ from dxgraph.workers.means import Means, Work, working
 from dxgraph.workers.ner import NameOrFolder, with_ner
 from dxgraph.workers.pipeline import run_stages
 from dxgraph.workers.plan import Plan
+from dxgraph.workers.purge import purge_replies
 from dxgraph.workers.rules import rules_hash
 from dxgraph.workers.summary import counts
 
@@ -95,6 +96,7 @@ def build(
     is_new = not workspace.root.exists()
     with workspace.building():
         previous = workspace.current()
+        there = set(workspace.leftovers()) if dry_run else set()
         try:
             settings = with_language_models(with_ner(previous.settings, ner, linker), choice)
             settings = with_models(settings, dense, reranker, options)
@@ -108,9 +110,11 @@ def build(
             raise
         if dry_run:
             manifest = previous
+            workspace.discard_trial(set(workspace.leftovers()) - there, previous)
         else:
             workspace.publish(manifest)
             workspace.collect(manifest)
+            purge_replies(workspace, Generation(workspace, manifest))
         given, generation = inputs.places, Generation(workspace, manifest)
         rows = generation.set_aside()
     return BuildReport(

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -62,6 +63,7 @@ class Extractor:
         options = CallOptions(limits or CallLimits(), send_records)
         check_calls(self._settings, options, has_records=True)
         self._caller = Caller(ReplyCache(None), options, ignore_progress) if llm else None
+        self._calling = threading.Lock()
         vocabularies = [read_obo(file.path) for file in find_files(as_list(vocab), "vocab").files]
         self._lexicon = Lexicon(build_lexicon(vocabularies, []))
         self._reader = record_reader(self._lexicon, self._settings)
@@ -88,7 +90,9 @@ class Extractor:
 
     def _read(self, rows: Sequence[tuple[str, str]]) -> list[list[Mention] | None]:
         if self._caller:
-            return self._caller.until_answered(self._settings, partial(self._by_model, rows))
+            with self._calling:
+                self._caller.start_over()
+                return self._caller.until_answered(self._settings, partial(self._by_model, rows))
         return [_described(text, self._reader.mentions(text)) for _, text in rows]
 
     def _by_model(self, rows: Sequence[tuple[str, str]], asker: Asker) -> list[list[Mention] | None]:

@@ -20,7 +20,7 @@ from dxgraph.workers.forget_request import Ids, Names, Request
 from dxgraph.workers.holdings import Holdings
 from dxgraph.workers.means import Means, working
 from dxgraph.workers.out_of_reach import out_of_reach
-from dxgraph.workers.purge import purge_learnt, purged
+from dxgraph.workers.purge import purge_replies, purge_trainings, purged
 
 
 def forget(
@@ -67,7 +67,8 @@ def forget(
             shards["tombstones"] = after.store(workspace)
             manifest = _with_inputs(workspace, previous, shards, workers, ray, progress)
         workspace.publish(manifest)
-        trainings = purge_learnt(workspace, Generation(workspace, manifest))
+        purge_replies(workspace, Generation(workspace, manifest))
+        trainings = purge_trainings(workspace, Generation(workspace, manifest))
         pinned = sorted(
             older.generation
             for older in workspace.collect(manifest)

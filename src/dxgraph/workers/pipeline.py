@@ -54,18 +54,16 @@ def _run_cascade(
     plan: Plan, resources: Resources, options: DenseOptions, conversation: Conversation | None
 ) -> None:
     """The rules, and then whatever else was asked for. The last stage's tables get the plain names."""
-    roles = set(plan.settings.model_roles)
-    reviews = bool(roles - {"extractor"})
-    before_review = BEFORE_REVIEW if reviews else {}
+    before_review = BEFORE_REVIEW if conversation else {}
     names = before_review | (BEFORE_DENSE if plan.settings.dense else {})
     statements = plan.by_disease("statements", STATEMENTS, capped)
     _judge(plan, resources, statements)
-    if conversation and "extractor" in roles:
+    if conversation and "extractor" in plan.settings.model_roles:
         read_records_by_model(plan, resources, conversation)
     _add_records(plan, resources, statements, [names.get(table, table) for table in _OUTCOMES])
     if plan.settings.dense:
         run_dense_stages(plan, resources, statements, options, before_review.get("units", "units"))
-    if conversation and reviews:
+    if conversation:
         run_review(plan, resources, conversation, statements)
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from dxgraph.kb.files import remove
 from dxgraph.kb.tombstones import Tombstones
-from dxgraph.kb.trainings import rows_learnt_from
+from dxgraph.kb.trainings import rows_learnt_from, trainings_in
 from dxgraph.kb.workspace import Generation, Workspace, read_shard
 from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.forgetting import Removed
@@ -38,13 +38,18 @@ def purged(
     return shards, Removed(**removed, set_aside=len(bad) - len(kept))
 
 
-def purge_learnt(workspace: Workspace, generation: Generation) -> list[str]:
-    """Deletes the replies and trainings that saw a row which the generation lacks, and names the latter."""
+def purge_replies(workspace: Workspace, generation: Generation) -> None:
+    """Those on rows that the generation lacks: forgotten ones, and those of a build that never finished."""
     if workspace.replies.exists():
         with closing(ReplyCache(workspace.replies)) as cache:
-            cache.purge(_missing(generation, cache.rows()))
+            if gone := _missing(generation, cache.rows()):
+                cache.purge(gone)
+
+
+def purge_trainings(workspace: Workspace, generation: Generation) -> list[str]:
+    """Deletes and names those that learnt from a row which the generation lacks, or may have."""
     stale = []
-    for folder in sorted(workspace.training.glob("*")):
+    for folder in trainings_in(workspace.training):
         rows = rows_learnt_from(folder)
         if rows is None or _missing(generation, rows):
             remove(folder)

@@ -44,7 +44,7 @@ class Budget:
                 spent = f"{self.calls:,} calls and {self.prompt_tokens + self.completion_tokens:,} tokens"
                 raise CapReachedError(
                     f"Stopped at the cap, after {spent}",
-                    "Run the same command again to go on: no reply is paid for twice",
+                    "Run the same command again to go on from here" if self.calls else "Raise the cap",
                 )
             self._open_calls += 1
             self._open_tokens += _most(request)

@@ -2,18 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dxgraph.models.llm.exchange import SAMPLING_TEMPERATURE, Request
+from dxgraph.models.llm.exchange import SAMPLING_TEMPERATURE, Fault, Request
 from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.ids import digest
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, asked TEXT, reply TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS held (row TEXT, key TEXT, PRIMARY KEY (row, key)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS postponed (key TEXT PRIMARY KEY, fault TEXT) WITHOUT ROWID;
 """
 
 
@@ -31,7 +32,7 @@ class ReplyCache:
             if path and read_only:
                 self._database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
             else:
-                self._database = sqlite3.connect(path or ":memory:")
+                self._database = sqlite3.connect(path or ":memory:", check_same_thread=False)
                 self._database.executescript(f"PRAGMA secure_delete = ON; {_TABLES}")
 
     def get(self, key: str) -> Any:
@@ -49,6 +50,18 @@ class ReplyCache:
     def has_any(self, asked: str) -> bool:
         with self._reporting():
             return bool(self._database.execute("SELECT 1 FROM replies WHERE asked = ?", [asked]).fetchone())
+
+    def postponed(self) -> dict[str, Fault]:
+        with self._reporting():
+            return {key: Fault(fault) for key, fault in self._database.execute("SELECT * FROM postponed")}
+
+    def postpone(self, faults: Mapping[str, Fault]) -> None:
+        """These take the place of any others."""
+        with self._reporting(), self._database as database:
+            database.execute("DELETE FROM postponed")
+            database.executemany(
+                "INSERT INTO postponed VALUES (?, ?)", [(key, str(one)) for key, one in faults.items()]
+            )
 
     def rows(self) -> set[str]:
         with self._reporting():

@@ -10,7 +10,7 @@ from dxgraph.models.llm.exchange import Fault, Request
 from dxgraph.models.llm.local import LocalBackend
 from dxgraph.models.llm.server import ServerBackend
 from dxgraph.schema.calls import Cost, Usage
-from dxgraph.schema.errors import ModelError
+from dxgraph.schema.errors import CapReachedError, ModelError
 from dxgraph.schema.settings import LOCAL, Role, Settings
 from dxgraph.workers.execution.executor import Executor
 from dxgraph.workers.execution.tasks import Progress
@@ -28,7 +28,7 @@ _HOPELESS = 50
 class Caller:
     """With `actors`, an in-process model runs on that executor's workers.
 
-    `unusable` has the questions that are not asked again in this run.
+    `unusable` has the questions that are not asked again in this run, or in one that resumes it after a cap.
     """
 
     def __init__(
@@ -36,6 +36,7 @@ class Caller:
     ) -> None:
         self.cache, self.options = cache, options
         self.unusable: dict[str, Fault] = {}
+        self._is_capped = False
         self._progress, self._actors = progress, actors
         self._budget = Budget(options.limits.max_calls, options.limits.max_tokens)
         self._backends: dict[tuple[str, str], AnyBackend] = {}
@@ -44,8 +45,15 @@ class Caller:
         self._foreseen: set[str] = set()
 
     def check(self, settings: Settings) -> None:
+        """Before the first call."""
         for role in settings.model_roles:
             self._backend(settings, role)
+        self.unusable |= self.cache.postponed()
+
+    def start_over(self) -> None:
+        """Drops all that a cache in memory holds, so that it does not grow and what failed is asked again."""
+        self.cache.close()
+        self.cache, self.unusable = ReplyCache(None), {}
 
     def answer(self, settings: Settings, role: Role, questions: Iterable[Wanted], total: int) -> None:
         """Usable replies go to the cache as they come."""
@@ -75,6 +83,9 @@ class Caller:
                 else:
                     self.cache.put(one.key, asked, reply, one.rows)
                 self._progress(f"ask {role}", done, total)
+        except CapReachedError:
+            self._is_capped = True
+            raise
         finally:
             self._add(role, Cost(*(now - then for now, then in zip(self._spent(), before, strict=True))))
 
@@ -110,6 +121,9 @@ class Caller:
     def close(self) -> None:
         for backend in self._backends.values():
             backend.close()
+        # Or the same few bad replies could use up the cap of every later run.
+        if self._backends:
+            self.cache.postpone(self.unusable if self._is_capped else {})
         self.cache.close()
 
     def _spent(self) -> tuple[int, int, int]:

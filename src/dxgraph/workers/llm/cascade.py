@@ -14,6 +14,7 @@ from dxgraph.schema.reasons import Reason
 from dxgraph.schema.settings import Role
 from dxgraph.schema.tables import REJECTIONS, UNITS
 from dxgraph.workers.candidates import Candidate
+from dxgraph.workers.copies import is_copy
 from dxgraph.workers.doubt import doubt
 from dxgraph.workers.hubs import capped, pair_keys
 from dxgraph.workers.llm import explainer
@@ -102,21 +103,37 @@ class _Review:
             able = [one for one in kept if one is explains or _can_explain(one, unit)]
             if not able:
                 return rejected(unit, Reason.UNSUPPORTED)
+            confirms = [one for one in kept if one is not able[0]]
             if able[0] is not explains:
                 explains = able[0]
                 unit = unit | {"explanation": explainer.plain_sentence(explains, pair)}
+                confirms = self._independent(pair, explains, confirms)
             if len(kept) < len(quotes):
-                unit = with_quotes(unit, explains, [one for one in kept if one is not explains])
+                unit = with_quotes(unit, explains, confirms)
             roles.append("validator")
         if "explainer" in self._roles and is_validated(unit):
             explained = self._explained(pair, [explains])
-            if explained == Reason.ABSTAINED:
+            agrees = isinstance(explained, Explanation) and explained.relation == unit["relation"]
+            # Where no validator has said yes, the explainer must.
+            if explained == Reason.ABSTAINED or not (agrees or "validator" in roles):
                 unit = unconfirmed(unit, explains, Reason.MODEL_DOUBTS)
                 roles.append("explainer")
             elif isinstance(explained, Explanation) and self._is_sound(pair, explained):
                 unit = unit | {"explanation": explained.sentence}
                 roles.append("explainer")
         return unit | {"made_by": self._asker.made_by(*roles)}
+
+    def _independent(self, pair: Pair, explains: Support, quotes: Sequence[Support]) -> list[Support]:
+        """Those that the rules would take as confirming a new explainer."""
+        candidate = self._said.candidate(self._disease, pair.finding)
+        own = [one for one in _supports(candidate, explains.relation) if one.article == explains.article]
+        doubted = functools.partial(doubt, self._lexicon, finding=pair.finding)
+        allowed = []
+        for quote in quotes:
+            others = [one for one in _supports(candidate, explains.relation) if one.article == quote.article]
+            is_free = not any(is_copy(explains, one) for one in others)
+            allowed += triangulate([explains], [explains, *own, quote], doubted).confirms if is_free else []
+        return allowed
 
     def _reopened(self, row: Row, pair: Pair) -> Row | None:
         """A validated unit, if the model is sure of two quotes that the rules found too doubtful."""
@@ -153,9 +170,9 @@ class _Review:
         return explainer.explanation(pair, shown, self._asker.ask(explainer.question(pair, shown)))
 
     def _is_sound(self, pair: Pair, explained: Explanation) -> bool:
-        if not explained.is_faithful or explained.relation != explained.support.relation:
-            return False
-        return "validator" not in self._roles or self._validator.restates(pair, explained)
+        is_bounded = explained.is_faithful and explained.relation == explained.support.relation
+        judge: Role = "validator" if "validator" in self._roles else "explainer"
+        return is_bounded and self._validator.restates(pair, explained, judge)
 
     def _order(self, pair: Pair, support: Support) -> tuple[object, ...]:
         return doubt(self._lexicon, support, pair.finding), len(support.quote), support.position
@@ -194,6 +211,9 @@ def _can_explain(support: Support, unit: Row) -> bool:
 
 def _confirmations(candidate: Candidate, explains: Support) -> list[Support]:
     """The rules still say what is independent, though their doubts no longer count."""
+    return triangulate([explains], _supports(candidate, explains.relation), lambda one: 0).confirms
+
+
+def _supports(candidate: Candidate, relation: str) -> list[Support]:
     everything = (*candidate.stated, *candidate.contained, *candidate.narrower)
-    supports = [one for one in everything if can_confirm(one, explains.relation)]
-    return triangulate([explains], supports, lambda one: 0).confirms
+    return [one for one in everything if can_confirm(one, relation)]

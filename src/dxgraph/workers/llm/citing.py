@@ -10,12 +10,14 @@ from dxgraph.language.matching import match_names
 from dxgraph.language.reference.frames import STATED
 from dxgraph.language.sentences import Sentence, split_sentences
 from dxgraph.language.tokens import Tokens, tokenize
+from dxgraph.language.wordlists import phrases
 from dxgraph.workers.copies import sketch
-from dxgraph.workers.llm.claims import Pair
+from dxgraph.workers.llm.claims import Pair, stems_in
 from dxgraph.workers.llm.explainer import KINDS, Shown
 from dxgraph.workers.support import Support
 
 _REACH_TO_LEAD_IN = 4000
+_DENYING = phrases("wording", "denying")
 
 
 class Citable:
@@ -59,10 +61,18 @@ class Citable:
                 if lead and end - tokens.starts[lead.first] <= _REACH_TO_LEAD_IN
                 else [sentence]
             )
+            if any(self._denies(part, pair) for part in parts):
+                continue
             topic = self._lexicon.topic(self._row["title"])
             on_topic = topic is not None and topic.id == pair.disease.id
             if on_topic or any(self._names(part, pair.disease.id) for part in parts):
                 yield own_start, self._support(pair, relation, tokens.starts[parts[0].first], end, on_topic)
+
+    def _denies(self, sentence: Sentence, pair: Pair) -> bool:
+        """Whatever the "not" is about, unless it is part of a name. A model's sentence could drop it."""
+        named = frozenset(stems_in(pair.disease.name)).union(*pair.keys)
+        words = self._tokens.words[sentence.first : sentence.stop]
+        return any(word.lower in _DENYING and word.stem not in named for word in words)
 
     def _names(self, sentence: Sentence, disease: str) -> bool:
         spans = match_names(self._lexicon, self._tokens.words, sentence.first, sentence.stop)

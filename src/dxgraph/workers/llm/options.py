@@ -57,6 +57,8 @@ def with_language_models(settings: Settings, choice: ModelChoice) -> Settings:
         raise InputError(f"A chance of {settings.min_yes} is no yes", "Give --min-yes from 0.5 to 1")
     if choice.roles is not None:
         settings = replace(settings, roles=_roles(choice.roles, settings))
+    if choice.reopen and settings.is_sekad:
+        raise InputError("--reopen has no use with --method sekad", "Leave it out")
     if settings.reopen and not {"explainer", "validator"} <= set(settings.model_roles):
         raise InputError(
             "--reopen needs the explainer and the validator", "Add them to --roles, or add --no-reopen"
@@ -72,11 +74,12 @@ def _without_a_model(option: str) -> InputError:
 
 def _with_validator(settings: Settings, choice: ModelChoice) -> Settings:
     given = (choice.validator, choice.validator_model)
-    if "" in given or not (any(given) or settings.validator):
+    if "" in given or not (any(given) or settings.validator_model):
         return replace(settings, validator="", validator_model="", validator_key="")
     url, model, key = _model(
         "--validator", *given, settings.validator or settings.llm, settings.validator_model
     )
+    url = url if choice.validator or settings.validator else ""  # which follows --llm wherever it moves
     return replace(settings, validator=url, validator_model=model, validator_key=key)
 
 
@@ -112,7 +115,8 @@ def check_calls(settings: Settings, options: CallOptions, *, has_records: bool) 
                 raise _without_a_model(option)
     if settings.is_sekad and not has_records:
         raise InputError(
-            "With --method sekad only records propose pairs, and there are none", "Add --records"
+            "With --method sekad only records propose pairs, and there are none",
+            "Add --records, or --method cascade",
         )
     if options.send_records or options.dry_run or not has_records:
         return
