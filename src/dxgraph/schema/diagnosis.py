@@ -1,0 +1,74 @@
+"""What a diagnosis returns. `dataclasses.asdict` of each gives the keys of `--json`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dxgraph.schema.results import Concept, Relation
+
+# How a span meets a unit: it names the finding, a narrower or broader one, has its words, or has those of
+# the explanation. A `trait` is the patient's age or sex, and `model` a language model's word for it.
+Match = Literal["same", "narrower", "broader", "paraphrase", "wording", "trait", "model"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A passage that explains or confirms a unit."""
+
+    source: str
+    title: str
+    ref: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A span of the case, and the unit through which it counts for or against a diagnosis."""
+
+    start: int
+    end: int
+    text: str
+    unit: str
+    explanation: str
+    finding: Concept
+    relation: Relation
+    status: str
+    confidence: float
+    match: Match
+    sources: list[Source]
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """A finding of the diagnosis that the case does not mention, and that its rivals lack."""
+
+    finding: Concept
+    relation: Relation
+    unit: str
+    explanation: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """`id` is None for an option that the graph does not know. `similar` are near-synonyms folded into it.
+
+    It is `unconfirmed` if any of its reasons rests on an unconfirmed unit.
+    """
+
+    id: str | None
+    name: str
+    score: float
+    reasons: list[Ground] = field(default_factory=list)
+    against: list[Ground] = field(default_factory=list)
+    would_settle: list[OpenQuestion] = field(default_factory=list)
+    similar: list[Concept] = field(default_factory=list)
+    unconfirmed: bool = False
+
+
+@dataclass(frozen=True)
+class Differential:
+    """Best first. If there was not `enough` to go on, `note` says why."""
+
+    diagnoses: list[Diagnosis]
+    enough: bool = True
+    note: str = ""
