@@ -1,7 +1,7 @@
 """The validated units that dense retrieval adds on a part of a corpus, as a blind audit sample.
 
     python benchmarks/dense_yield.py --kb KB --model MODEL --out DIR [--vocab PATH] [--records PATH]
-    python benchmarks/audit.py score --key DIR/key.jsonl --labels labels.jsonl
+    dxgraph evaluate audit score --key DIR/key.jsonl --labels labels.jsonl
 
 The part is taken from a built workspace. Diseases with several articles are drawn in an order that `--seed`
 decides, each with the passages of its articles that state anything of it. A run that is stopped resumes.
@@ -15,9 +15,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pyarrow.compute as pc
-from audit import rejected_items, validated_item, write_sample
 
 import dxgraph
+from dxgraph.evaluation.audit.drawing import item_of, write_sample
 from dxgraph.kb.workspace import Workspace
 from dxgraph.language.reference.frames import STATED
 from dxgraph.schema.ids import digest
@@ -73,14 +73,12 @@ def main() -> None:
     before, after = validated(plain), validated(dense)
     with closing(Workspace(dense).pin()) as generation:
         searched = len(generation.read("queries", QUERIES))
-    items = [validated_item(after[id]) for id in sorted(after.keys() - before.keys())]
+    items = [item_of(after[id]) for id in sorted(after.keys() - before.keys())]
     print(
         f"{status.passages:,} passages, {len(before):,} validated units, {status.unconfirmed:,} unconfirmed"
     )
     print(f"{searched:,} pairs searched, {len(items):,} added, {len(before.keys() - after.keys())} lost")
-    rng = random.Random(given.seed)
-    items += rejected_items(dense, len(items) // 4, rng)
-    write_sample(items, rng, given.out / "sample.jsonl", given.out / "key.jsonl")
+    write_sample(dense, items, random.Random(given.seed), given.out / "sample.jsonl", given.out / "key.jsonl")
 
 
 if __name__ == "__main__":

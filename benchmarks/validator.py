@@ -4,7 +4,8 @@
     python benchmarks/validator.py score --kb kb --sample sample.jsonl --labels labels.jsonl \\
         --llm local --llm-model HuggingFaceTB/SmolLM2-1.7B-Instruct --cache replies.sqlite
 
-The workspace is one built by rules. Give a judge only the sample and audit_guide.md, to label each quote.
+The workspace is one built by rules. Give a judge only the sample and the guide, to label each quote:
+src/dxgraph/evaluation/audit/audit_guide.md.
 A unit is right if the first two quotes that it has, before or after the model, are.
 """
 
@@ -17,9 +18,9 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from audit import share
 
 from dxgraph import KnowledgeBase, Unit
+from dxgraph.evaluation.intervals import wilson
 from dxgraph.kb.workspace import Workspace, read_shard
 from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.settings import Settings
@@ -29,6 +30,11 @@ from dxgraph.workers.llm.caller import Caller
 from dxgraph.workers.llm.cascade import review
 from dxgraph.workers.llm.options import CallOptions, ModelChoice, with_language_models
 from dxgraph.workers.resources import LEXICON_TABLES, Resources
+
+
+def share(verdicts: list[bool]) -> str:
+    right = wilson(verdicts)
+    return f"{sum(verdicts)}/{len(verdicts)} = {right.value:.1%} ({right.low:.1%} to {right.high:.1%})"
 
 
 def item_of(unit: Unit) -> dict:

@@ -1,6 +1,7 @@
 """A diagnostic knowledge graph whose every claim is quoted from two independent texts.
 
-The names in `__all__` are the public API. Everything else may change between releases.
+The names in `__all__`, here and in `dxgraph.evaluation`, are the public API. Everything else may change
+between releases.
 """
 
 import importlib

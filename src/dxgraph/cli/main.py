@@ -13,6 +13,7 @@ from dxgraph.cli import (
     demo,
     diff,
     display,
+    evaluate,
     export,
     extract,
     forget,
@@ -26,7 +27,22 @@ from dxgraph.cli import (
 )
 from dxgraph.schema.errors import CapReachedError, DxgraphError
 
-_COMMANDS = (demo, build, status, why, extract, query, sync, export, import_, diff, verify, forget, train)
+_COMMANDS = (
+    demo,
+    build,
+    status,
+    why,
+    extract,
+    query,
+    sync,
+    export,
+    import_,
+    diff,
+    verify,
+    forget,
+    evaluate,
+    train,
+)
 
 
 def _parser() -> argparse.ArgumentParser:

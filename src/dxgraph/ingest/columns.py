@@ -38,14 +38,20 @@ def _plain(name: str) -> str:
 
 
 class Columns:
-    """The columns that one reader wants. It sees no others, and a table must have the first."""
+    """The columns that one reader wants. It sees no others, and a table must have the first.
+
+    A column that has no other names goes by its own.
+    """
 
     def __init__(self, *wanted: str) -> None:
         self.required = wanted[0]
+        self.missing = (
+            NO_TEXT_COLUMN if wanted[0] == "text" else f"there is no `{wanted[0]}` column. Name it so"
+        )
         self._known = {
             _plain(name): (column, rank, name)
             for column in wanted
-            for rank, group in enumerate(_NAMES[column])
+            for rank, group in enumerate(_NAMES.get(column, [column]))
             for name in group.split()
         }
         # Every JSON row brings its own header, and nearly always the same one.

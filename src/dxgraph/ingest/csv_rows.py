@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns, MissingColumnError
+from dxgraph.ingest.columns import Columns, MissingColumnError
 from dxgraph.ingest.csv_cells import NO_SEPARATOR, CellReader, CellRow, split_line
 from dxgraph.ingest.decoding import Line, check_raw, first_pieces, read_pieces
 from dxgraph.ingest.rows import Row, RowError
@@ -34,7 +34,7 @@ def read_csv_rows(path: Location, columns: Columns) -> Iterator[Row]:
         return
     header = _find_header(head, columns)
     if not header:
-        raise MissingColumnError(f"{NO_TEXT_COLUMN}, in a header row")
+        raise MissingColumnError(f"{columns.missing}, in a header row")
     positions = columns.locate(tuple(header.names))
     below, width = head[header.index + 1 :], len(header.names)
     padded = _is_padded(below, header)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dxgraph.ingest.columns import NO_TEXT_COLUMN, Columns, MissingColumnError
+from dxgraph.ingest.columns import Columns, MissingColumnError
 from dxgraph.ingest.rows import Row, access_error, file_error
 from dxgraph.ingest.uris import Location
 
@@ -35,7 +35,7 @@ def _rows(file: pq.ParquetFile, columns: Columns) -> Iterator[Row]:
     header = tuple(file.schema_arrow.names)
     wanted = {column: header[position] for column, position in columns.locate(header).items()}
     if columns.required not in wanted:
-        raise MissingColumnError(NO_TEXT_COLUMN)
+        raise MissingColumnError(columns.missing)
     number = 0
     for batch in file.iter_batches(_ROWS_AT_ONCE, columns=list(wanted.values()), use_threads=False):
         for cells in batch.to_pylist():

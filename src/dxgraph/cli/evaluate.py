@@ -1,0 +1,132 @@
+"""Score a task against gold data, with 95% intervals and a baseline.
+
+examples:
+  dxgraph evaluate mentions spans.jsonl --vocab doid.obo
+  dxgraph evaluate diagnosis cases.jsonl --kb kb
+  dxgraph evaluate audit draw --kb kb --sample sample.jsonl --key key.jsonl
+  dxgraph evaluate audit score --key key.jsonl --labels labels.jsonl
+"""
+
+import argparse
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeAlias
+
+from dxgraph.cli import display, options, scores
+from dxgraph.cli.progress import showing_progress
+from dxgraph.schema.evaluation import AuditSample
+from dxgraph.schema.jsonl import json_line
+
+if TYPE_CHECKING:
+    Tasks: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+
+_WITH_PROGRESS = ("score_diagnosis", "score_explanations")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    tasks = parser.add_subparsers(metavar="TASK", required=True)
+    for add in (_mentions, _assertion, _diagnosis, _explanations, _coverage, _audit):
+        add(tasks)
+
+
+def _task(tasks: "Tasks", name: str, function: str, summary: str) -> argparse.ArgumentParser:
+    """`function` is of `dxgraph.evaluation`, and the task's options are named as its parameters."""
+    task = tasks.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    task.set_defaults(function=function)
+    task.add_argument("--seed", type=options.count, default=0, metavar="N", help="of all draws (default: 0)")
+    options.add_json(task)
+    return task
+
+
+def _add_vocab(task: argparse.ArgumentParser, what: str) -> None:
+    task.add_argument("--vocab", action="append", default=[], metavar="PATH", help=f"{what}; repeatable")
+
+
+def _add_cases(task: argparse.ArgumentParser, column: str) -> None:
+    task.add_argument(
+        "files", nargs="+", metavar="FILE", help=f"rows with text and {column}, or DiReCT notes"
+    )
+    options.add_neo4j(task, "diagnose from this database")
+    task.add_argument("--validated-only", action="store_true", help="leave out the unconfirmed units")
+    _add_vocab(task, "the Disease Ontology, to match synonyms, if the workspace lacks it")
+
+
+def _mentions(tasks: "Tasks") -> None:
+    task = _task(tasks, "mentions", "score_mentions", "Spans and concepts that are found in texts.")
+    task.add_argument("file", metavar="FILE", help="rows with text and entities")
+    _add_vocab(task, "OBO vocabularies besides HPO")
+
+
+def _assertion(tasks: "Tasks") -> None:
+    task = _task(tasks, "assertion", "score_assertion", "Negation, time and experiencer of mentions.")
+    task.add_argument("file", metavar="FILE", help="ConText's rows, or rows with text and expect")
+    _add_vocab(task, "OBO vocabularies besides HPO")
+    task.add_argument("--errors", action="store_true", help="list the even rows that are misread")
+
+
+def _diagnosis(tasks: "Tasks") -> None:
+    task = _task(
+        tasks, "diagnosis", "score_diagnosis", "Whether a case's diagnosis is in the top 1, 5 and 10."
+    )
+    options.add_kb(task, required=False)
+    _add_cases(task, "diagnoses")
+    task.add_argument("--options", action="store_true", help="score the choice among each row's options")
+    task.add_argument("--predictions", metavar="FILE", help="score these rows of `diagnose --json` instead")
+
+
+def _explanations(tasks: "Tasks") -> None:
+    task = _task(tasks, "explanations", "score_explanations", "The spans that are cited for each diagnosis.")
+    options.add_kb(task)
+    _add_cases(task, "differential")
+
+
+def _coverage(tasks: "Tasks") -> None:
+    task = _task(tasks, "coverage", "score_coverage", "How much of a reference table the graph holds.")
+    task.add_argument("file", metavar="FILE", help="rows with a disease, and a finding or a list of them")
+    options.add_kb(task)
+
+
+def _audit(tasks: "Tasks") -> None:
+    summary = "The precision and calibration of units, by a blind sample."
+    steps = tasks.add_parser("audit", help=summary, description=summary).add_subparsers(
+        metavar="STEP", required=True
+    )
+    draw = _task(steps, "draw", "draw_audit", "Write a sample for a judge, its guide, and its key.")
+    options.add_kb(draw)
+    draw.add_argument("--sample", required=True, metavar="FILE", help="the JSON Lines file for the judge")
+    draw.add_argument("--key", required=True, metavar="FILE", help="the one to keep from the judge")
+    for name, default, what in (("--units", 200, "validated"), ("--unconfirmed", 0, "unconfirmed")):
+        draw.add_argument(
+            name,
+            type=options.count,
+            default=default,
+            metavar="N",
+            help=f"{what} units to draw (default: {default})",
+        )
+    score = _task(steps, "score", "score_audit", "Score the judge's labels.")
+    score.add_argument("--key", required=True, metavar="FILE", help="as `draw` wrote it")
+    score.add_argument("--labels", required=True, metavar="FILE", help="rows with item, verdict and fault")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from dxgraph import evaluation
+
+    given = {
+        name: value for name, value in vars(arguments).items() if name not in ("run", "function", "json")
+    }
+    with showing_progress() as progress:
+        if arguments.function in _WITH_PROGRESS:
+            given["progress"] = progress
+        result = getattr(evaluation, arguments.function)(**given)
+    if arguments.json:
+        print(json_line(asdict(result)))
+    else:
+        print(_drawn(result) if isinstance(result, AuditSample) else scores.report(result))
+
+
+def _drawn(sample: AuditSample) -> str:
+    lines = (
+        f"Drew {sample.validated:,} validated units, {sample.unconfirmed:,} unconfirmed ones "
+        f"and {sample.rejected:,} rejected candidates.",
+        f"Give the judge {sample.sample} and {sample.guide}, and keep {sample.key} from them.",
+    )
+    return "\n".join(map(display.one_line, lines))

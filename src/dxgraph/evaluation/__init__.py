@@ -1,0 +1,24 @@
+"""Scores dxgraph against gold data, with intervals and a baseline. The names in `__all__` are public."""
+
+from dxgraph.evaluation.assertion import score_assertion
+from dxgraph.evaluation.audit.drawing import draw_audit
+from dxgraph.evaluation.audit.scoring import score_audit
+from dxgraph.evaluation.coverage import score_coverage
+from dxgraph.evaluation.diagnosis import score_diagnosis
+from dxgraph.evaluation.explanations import score_explanations
+from dxgraph.evaluation.mentions import score_mentions
+from dxgraph.schema.evaluation import AuditSample, Estimate, Evaluation, Measure
+
+__all__ = [
+    "AuditSample",
+    "Estimate",
+    "Evaluation",
+    "Measure",
+    "draw_audit",
+    "score_assertion",
+    "score_audit",
+    "score_coverage",
+    "score_diagnosis",
+    "score_explanations",
+    "score_mentions",
+]

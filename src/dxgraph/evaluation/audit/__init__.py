@@ -1,0 +1,1 @@
+"""Blind audits of units."""

@@ -1,0 +1,1 @@
+"""Simple methods that run beside dxgraph. They share none of its rules."""

@@ -1,0 +1,83 @@
+"""Opens what the tasks on diagnosis need: the graph, its diagnoser, the baseline and the names."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import Protocol
+
+from dxgraph.evaluation import gold
+from dxgraph.evaluation.baselines.articles import ArticleSearch
+from dxgraph.evaluation.baselines.text_index import NO_CORPUS, corpus_of
+from dxgraph.evaluation.disease_names import DiseaseNames
+from dxgraph.ingest.obo import read_obo
+from dxgraph.ingest.paths import find_files
+from dxgraph.kb.workspace import Workspace
+from dxgraph.queries.graph import Graph, connect
+from dxgraph.queries.knowledge_base import KnowledgeBase
+from dxgraph.schema.diagnosis import Differential
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.inputs import TERMS
+from dxgraph.workers.build import OnePathOrMore, as_list
+
+_UNITS = (
+    "MATCH (u:Unit)-[:SUPPORTS]->(d:Disease) WHERE u.status IN $statuses "
+    "RETURN d.name AS disease, collect(u.id) AS units"
+)
+
+
+class Diagnose(Protocol):
+    def __call__(self, text: str, *, top: int = ..., options: Sequence[str] = ...) -> Differential: ...
+
+
+class Bench:
+    """Each part is opened on first use, and closed with the `stack`. `notes` say what is missing."""
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        kb: gold.Path | None,
+        neo4j: str | None,
+        validated_only: bool,
+        vocab: OnePathOrMore,
+    ) -> None:
+        self._stack, self._kb, self._neo4j, self._unconfirmed = stack, kb, neo4j, not validated_only
+        self.generation = None if kb is None else stack.enter_context(closing(Workspace(kb).pin()))
+        terms = [read_obo(file.path) for file in find_files(as_list(vocab), "vocab").files]
+        if self.generation:
+            terms.append(self.generation.read("terms", TERMS))
+        self.names = DiseaseNames(terms)
+        self.notes: list[str] = []
+        if not self.names.has_synonyms:
+            self.notes.append("Synonyms do not match without the Disease Ontology. Give it with --vocab")
+
+    @cached_property
+    def graph(self) -> Graph | None:
+        base = None if self._kb is None else self._stack.enter_context(KnowledgeBase(self._kb))
+        if self._neo4j is None:
+            return base.graph(unconfirmed=self._unconfirmed) if base else None
+        graph = self._stack.enter_context(connect(self._neo4j, unconfirmed=self._unconfirmed))
+        if base and (version := graph.version()) and not (version.complete and base.is_synced_as(version)):
+            self.notes.append(
+                "Neo4j does not hold this workspace's graph, so the baseline may have other texts"
+            )
+        return graph
+
+    def diagnoser(self) -> Diagnose:
+        if self.graph is None:
+            raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")
+        raise InputError("WIRING", "")
+
+    def units(self) -> dict[str, list[str]] | None:
+        """The ids of the units that may be used, by the name of their disease."""
+        if self.graph is None:
+            return None
+        statuses = ["validated", *["unconfirmed"] * self._unconfirmed]
+        return {row["disease"]: row["units"] for row in self.graph.cypher(_UNITS, {"statuses": statuses})}
+
+    @cached_property
+    def articles(self) -> ArticleSearch | None:
+        passages = corpus_of(self.generation) if self.generation else None
+        if passages is None:
+            self.notes.append(NO_CORPUS)
+            return None
+        return self._stack.enter_context(closing(ArticleSearch(passages, self.names)))
