@@ -14,6 +14,8 @@ class WorkspaceReader:
     def __init__(self, generation: Generation) -> None:
         self._lexicon = load_lexicon(tuple(generation.shards(table)["all"] for table in LEXICON_TABLES))
         self._reader = RecordReader(self._lexicon)
+        concepts = self._lexicon.concepts.values()
+        self._literal = {label: one for one in concepts for label in (*one.aliases, one.name.lower(), one.id)}
 
     def disease(self, name: str) -> Concept | None:
         return next((concept for concept in self._concepts(name) if concept.is_diagnosis), None)
@@ -27,8 +29,9 @@ class WorkspaceReader:
         return [(one.start, one.end) for one in mentions if one.context.assertion == "present"]
 
     def _concepts(self, name: str) -> list[Concept]:
-        """The most literal first. A part of the name does not count, as it would be broader."""
+        """A part of the name does not count, as it would be broader."""
         if short := common_abbreviations().get(name.upper()):
             name = short.long_form
         whole = [one.concept for one in self._reader.mentions(name) if one.end - one.start == len(name)]
-        return [one for one in (self._lexicon.concepts.get(name), self._lexicon.link(name), *whole) if one]
+        literal = self._literal.get(name) or self._literal.get(name.lower())
+        return [one for one in (self._lexicon.link(name), literal, *whole) if one]

@@ -1,7 +1,9 @@
 """Diagnoses by BM25 over whole articles: the case is the query, and a hit's title is the diagnosis."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from importlib import resources
 
 import pyarrow as pa
 
@@ -11,6 +13,13 @@ from dxgraph.evaluation.disease_names import DiseaseNames
 BM25 = "BM25 over whole articles"
 
 _HITS_FOR_EACH_NAME = 20
+_FUNCTION_WORDS = frozenset(resources.files(__package__).joinpath("function_words.txt").read_text("utf-8").split())
+
+
+def _query(text: str) -> str:
+    """Numbers, units and words such as "she" are rare in reference texts, so BM25 would overrate them."""
+    words = re.findall(r"[^\W_]+", text.lower())
+    return " ".join(word for word in words if word.isalpha() and len(word) > 2 and word not in _FUNCTION_WORDS)
 
 
 class ArticleSearch:
@@ -29,7 +38,7 @@ class ArticleSearch:
     def rank(self, text: str, top: int) -> list[str]:
         """Articles on one disease take one place."""
         ranked: list[str] = []
-        for position, _ in self._index.search(text, top * _HITS_FOR_EACH_NAME):
+        for position, _ in self._index.search(_query(text), top * _HITS_FOR_EACH_NAME):
             if len(ranked) < top and not self._names.among(self.titles[position], ranked):
                 ranked.append(self.titles[position])
         return ranked
@@ -40,7 +49,7 @@ class ArticleSearch:
         def score(option: str) -> float:
             own = [position for key in self._names.keys(option) for position in self._on.get(key, ())]
             articles = own or [position for position, _ in self._index.search(option, 1)]
-            return max((score for _, score in self._index.search(text, 1, articles)), default=0)
+            return max((score for _, score in self._index.search(_query(text), 1, articles)), default=0)
 
         return sorted(options, key=score, reverse=True)
 
