@@ -6,15 +6,23 @@ import dxgraph
 
 
 @pytest.mark.slow
-def test_a_few_units_are_built_as_estimated_and_never_paid_for_twice(kb, build, llama, units, sample):
+def test_the_validator_costs_as_estimated_and_is_never_paid_twice(kb, build, llama, units, sample):
     options = {"llm": llama.url, "llm_model": llama.model, "limits": dxgraph.CallLimits(concurrency=1)}
     estimate = build(kb, dry_run=True, roles="validator", **options).usage
     report = build(kb, roles="validator", **options)
     assert (report.usage.calls, report.status.unanswered) == (estimate.calls, 0)
     assert estimate.prompt_tokens == pytest.approx(report.usage.prompt_tokens, rel=0.2)
     assert units(kb).keys() <= units(sample.kb).keys()
-    assert {one.model for unit in units(kb).values() for one in unit.made_by} == {llama.model}
     assert build(kb, **options).usage.calls == 0
+
+
+@pytest.mark.slow
+def test_the_explainer_builds_a_few_units_that_name_it(kb, build, llama, units):
+    options = {"llm": llama.url, "llm_model": llama.model, "limits": dxgraph.CallLimits(concurrency=1)}
+    build(kb, roles="explainer", **options)
+    makers = [[(one.role, one.model) for one in unit.made_by] for unit in units(kb).values()]
+    assert len(makers) >= 2
+    assert makers == [[("explainer", llama.model)]] * len(makers)
 
 
 @pytest.mark.slow

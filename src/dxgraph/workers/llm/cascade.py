@@ -121,6 +121,8 @@ class _Review:
             elif isinstance(explained, Explanation) and self._is_sound(pair, explained):
                 unit = unit | {"explanation": explained.sentence}
                 roles.append("explainer")
+            elif "validator" not in roles:
+                roles.append("explainer")
         return unit | {"made_by": self._asker.made_by(*roles)}
 
     def _independent(self, pair: Pair, explains: Support, quotes: Sequence[Support]) -> list[Support]:
