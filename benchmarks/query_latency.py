@@ -135,7 +135,7 @@ def scans(server: Server) -> dict[str, list[str]]:
     with server.driver() as driver:
         plans = {
             name: driver.execute_query(
-                f"EXPLAIN {module_text(name)}", given | {"unconfirmed": False}
+                f"EXPLAIN {module_text(name)}", given | {"unconfirmed": False, "min_confidence": 0.0}
             ).summary.plan
             for name, given in _PLAN_PARAMETERS.items()
         }

@@ -14,6 +14,8 @@ from dxgraph.queries.graph import QUERIES
 # LadybugDB works in vectors of 2,048 rows, and some of its faults show only beyond the first.
 GRAPHS = {"small": (150, 1), "dense": (900, 2), "large": (14_000, 3)}
 CALLS = 8
+# Whether unconfirmed units are asked for, and the least confidence.
+VIEWS = [(False, 0), (True, 0), (False, 0.6), (True, 0.7)]
 
 
 @pytest.fixture(scope="module", params=GRAPHS)
@@ -25,7 +27,7 @@ def made(request, tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["embedded", "neo4j"])
 def graphs(request, made):
-    """Without and with unconfirmed units. Neo4j holds them either way, so its queries must leave them out."""
+    """One for each view. Neo4j holds every unit, so its queries must leave the others out."""
     content, kb = made
     with ExitStack() as stack:
         if request.param == "embedded":
@@ -36,7 +38,11 @@ def graphs(request, made):
             database.sync(kb, unconfirmed=True)
             opened = database.connect
         yield [
-            (stack.enter_context(opened(unconfirmed=flag)), Oracle(content, flag)) for flag in (False, True)
+            (
+                stack.enter_context(opened(unconfirmed=flag, min_confidence=least)),
+                Oracle(content, flag, least),
+            )
+            for flag, least in VIEWS
         ]
 
 
@@ -83,7 +89,7 @@ def test_it_agrees_with_the_oracle(name, graphs):
             expected = getattr(oracle, name)(**arguments)
             assert [asdict(row) for row in getattr(graph, name)(**arguments)] == expected, arguments
             rows += len(expected)
-        assert rows
+        assert rows or (name == "contradicted" and not oracle.contradicted())
 
 
 def test_the_hierarchy_is_followed_from_its_top_and_its_bottom(graphs):
@@ -103,11 +109,12 @@ def test_the_hierarchy_is_followed_from_its_top_and_its_bottom(graphs):
             )
         rolled_up = graph.findings(tops["Disease"], subtypes=True)
         assert list(map(asdict, rolled_up)) == oracle.findings(tops["Disease"], subtypes=True)
-        assert deepest["Disease"]["id"] in {row.disease_id for row in rolled_up}
+        lowest = deepest["Disease"]["id"]
+        assert (lowest in {row.disease_id for row in rolled_up}) == bool(oracle.shown[lowest])
 
 
 def test_what_only_unconfirmed_units_name_is_unknown_unless_asked_for(graphs):
-    (plain, few), (full, many) = graphs
+    (plain, few), (full, many) = graphs[:2]
     finding = min(many.concepts.keys() - few.concepts.keys(), key=lambda id: (id[0] != "F", id))
     unit = next(unit["id"] for unit in many.units if unit["status"] == "unconfirmed")
     assert full.rank(finding)[0].disease
@@ -117,3 +124,12 @@ def test_what_only_unconfirmed_units_name_is_unknown_unless_asked_for(graphs):
         plain.rank(finding)
     with pytest.raises(dxgraph.QueryError, match="no unit"):
         plain.evidence(unit)
+
+
+def test_what_only_less_confident_units_name_is_known_but_has_no_rows(graphs):
+    (_, every), (graph, oracle) = graphs[1], graphs[3]
+    finding = min(oracle.size.keys() - oracle.shown.keys(), key=lambda id: (id[0] != "F", id))
+    assert graph.search(finding) == []
+    assert list(map(asdict, graph.rank(finding))) == oracle.rank([finding])
+    with pytest.raises(dxgraph.QueryError, match="no unit"):
+        graph.evidence(min(every.units, key=lambda unit: unit["confidence"])["id"])

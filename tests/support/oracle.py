@@ -18,11 +18,12 @@ def edit_distance(one, other):
 class Oracle:
     """For generated graphs, whose names are lower-case words with single spaces."""
 
-    def __init__(self, content, unconfirmed):
-        self.units = [
-            unit for unit in content.units.to_pylist() if unconfirmed or unit["status"] == "validated"
-        ]
-        self.size = Counter(unit[end] for unit in self.units for end in ("finding", "disease"))
+    def __init__(self, content, unconfirmed, min_confidence=0):
+        held = [unit for unit in content.units.to_pylist() if unconfirmed or unit["status"] == "validated"]
+        self.units = [unit for unit in held if unit["confidence"] >= min_confidence]
+        # How common a concept is does not depend on the confidence asked for.
+        self.size = Counter(unit[end] for unit in held for end in ("finding", "disease"))
+        self.shown = Counter(unit[end] for unit in self.units for end in ("finding", "disease"))
         self.concepts = {row["id"]: row for row in content.concepts.to_pylist() if self.size[row["id"]]}
         self.urls = {row["key"]: row["url"] for row in content.passages.to_pylist()}
 
@@ -65,9 +66,9 @@ class Oracle:
                 for number, name in enumerate(names)
                 if all(words.keys() & name.split() for words in near)
             ]
-            if found and (place < 200 or text in names):
+            if found and self.shown[one["id"]] and (place < 200 or text in names):
                 *closeness, name = min(found)
-                units = self.size[one["id"]]
+                units = self.shown[one["id"]]
                 row = {
                     "name": one["name"],
                     "kind": one["label"].lower(),

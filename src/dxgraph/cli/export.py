@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", required=True, metavar="PATH", help="a file for jsonl, else a folder; a path or a URI"
     )
     options.add_unconfirmed(parser)
+    options.add_min_confidence(parser)
     options.add_min_count(parser, "none is hidden")
     options.add_withhold(parser)
     parser.add_argument(
@@ -55,12 +56,16 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.out,
             arguments.format,
             unconfirmed=arguments.unconfirmed,
+            min_confidence=arguments.min_confidence or 0,
             min_count=arguments.min_count or 0,
             withhold=arguments.withhold or (),
             licences=dict(arguments.licence),
         )
     kind = "validated and unconfirmed" if arguments.unconfirmed else "validated"
+    least = f" with a confidence of {arguments.min_confidence} or more" if arguments.min_confidence else ""
     summary = {"out": arguments.out, "units": count}
-    print(json_line(summary) if arguments.json else f"Wrote {count:,} {kind} units to {arguments.out}")
+    print(json_line(summary) if arguments.json else f"Wrote {count:,} {kind} units{least} to {arguments.out}")
     if arguments.format in _NEXT_STEPS:
         display.note(_NEXT_STEPS[arguments.format])
+    if arguments.format == "neo4j" and arguments.min_confidence:
+        display.note("`dxgraph sync` from this workspace would add the units that were left out.")

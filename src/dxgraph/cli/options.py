@@ -33,6 +33,15 @@ def add_unconfirmed(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_min_confidence(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="leave out units with a confidence below P, from 0 to 1",
+    )
+
+
 def add_input(parser: argparse.ArgumentParser, name: str, what: str) -> None:
     parser.add_argument(
         name,

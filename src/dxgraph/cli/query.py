@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_kb(parser, required=False)
     options.add_neo4j(parser, "ask this database and not the embedded graph")
     options.add_unconfirmed(parser)
+    options.add_min_confidence(parser)
     parser.add_argument(
         "--timeout", type=float, default=60, metavar="SECONDS", help="time limit (default: 60)"
     )
@@ -38,6 +39,11 @@ def run(arguments: argparse.Namespace) -> None:
     from dxgraph.cli import query_words
 
     if arguments.cypher is not None:
+        if arguments.min_confidence is not None:
+            raise dxgraph.QueryError(
+                "--min-confidence cannot apply to --cypher",
+                "Leave it out, and test `confidence` in the query",
+            )
         parameters = query_words.cypher_parameters(arguments.words)
         with _graph(arguments) as graph:
             display.print_rows(graph.cypher(arguments.cypher, parameters), as_json=arguments.json)
@@ -58,7 +64,11 @@ def run(arguments: argparse.Namespace) -> None:
 @contextmanager
 def _graph(arguments: argparse.Namespace) -> Iterator["dxgraph.Graph"]:
     options.require_store(arguments)
-    settings = {"unconfirmed": arguments.unconfirmed, "timeout": arguments.timeout}
+    settings = {
+        "unconfirmed": arguments.unconfirmed,
+        "min_confidence": arguments.min_confidence or 0,
+        "timeout": arguments.timeout,
+    }
     if arguments.neo4j is None:
         with dxgraph.KnowledgeBase(arguments.kb) as kb:
             yield kb.graph(**settings)

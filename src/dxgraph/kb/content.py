@@ -19,7 +19,8 @@ CONCEPT_COLUMNS = {"Finding": "finding", "Disease": "disease"}
 class Content:
     """Rows are in a fixed order. Counts of records below `min_count` are null.
 
-    `withheld_sources` were asked to be withheld, whether or not a unit cites them now.
+    `withheld_sources` were asked to be withheld, whether or not a unit cites them now. Units below
+    `min_confidence` were left out.
     """
 
     units: pa.Table
@@ -28,6 +29,7 @@ class Content:
     withheld: pa.Table
     min_count: int = 0
     withheld_sources: tuple[str, ...] = ()
+    min_confidence: float = 0
 
     def evidence(self) -> pa.Table:
         """One row for each quote, with its `unit`."""
@@ -45,6 +47,11 @@ class Content:
     def validated(self) -> "Content":
         return of_units(self, self.units.filter(pc.equal(self.units["status"], "validated")))
 
+    def confident(self, least: float) -> "Content":
+        if not least:
+            return self
+        return replace(of_units(self, with_confidence(self.units, least)), min_confidence=least)
+
     def hiding_counts_below(self, min_count: int) -> "Content":
         """Zero is hidden too. Otherwise a hidden count would tell that there is such a patient."""
         if min_count < 0:
@@ -61,6 +68,10 @@ def with_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
 
 def in_order(table: pa.Table, *columns: str) -> pa.Table:
     return table.sort_by([(column, "ascending") for column in columns])
+
+
+def with_confidence(units: pa.Table, least: float) -> pa.Table:
+    return units.filter(pc.greater_equal(units["confidence"], least))
 
 
 def with_made_by(units: pa.Table) -> pa.Table:

@@ -22,7 +22,7 @@ unit is no evidence against a link. Read the quotes, and do not use it to make d
 {breakdown}
 
 Grade `source` means that another publisher confirms the unit, and `article` that only the same one does. \
-{unconfirmed}
+{unconfirmed}{filtered}
 {models}
 ## Sources and licences
 
@@ -55,6 +55,7 @@ has the same reference texts can tell that there is such a record.
 
 Written by dxgraph {dxgraph}, in snapshot format {format}.
 """
+_FILTERED = " This snapshot was filtered: units with a confidence below {min_confidence} were left out."
 _MODELS = """
 ## Language models
 
@@ -87,6 +88,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
             **counts,
             "breakdown": "\n".join(breakdown),
             "unconfirmed": unconfirmed if counts["unconfirmed"] else "There are no unconfirmed units.",
+            "filtered": _FILTERED.format_map(manifest) if "min_confidence" in manifest else "",
             "sources": "\n".join(map(_source_row, manifest["sources"])),
             "reader": "a program that used the language models named below" if models else "a program",
             "models": _MODELS.format(rows=models) if models else "",

@@ -57,8 +57,15 @@ def write_snapshot(content: Content, folder: Path) -> None:
         pq.write_table(
             table, folder / f"{name}.parquet", _ROWS_PER_GROUP, compression="zstd", store_schema=False
         )
-    fields = {"kind": SNAPSHOT_KIND, "format": FORMAT_VERSION, "dxgraph": metadata.version("dxgraph")}
+    fields: dict[str, Any] = {
+        "kind": SNAPSHOT_KIND,
+        "format": FORMAT_VERSION,
+        "dxgraph": metadata.version("dxgraph"),
+    }
     fields |= _description(content)
+    if content.min_confidence:
+        # Not among the settings, as earlier releases take a setting that they do not know for damage.
+        fields["min_confidence"] = content.min_confidence
     (folder / _CARD).write_bytes(data_card(fields).encode())
     fields["files"] = {name: _checksum(folder / name) for name in FILES if name != _MANIFEST}
     text = json.dumps({**fields, "checksum": digest(fields)}, indent=1, ensure_ascii=False)

@@ -2,7 +2,7 @@
 
 LadybugDB is quick for one pattern that starts at one id. It scans for a second id, and joins a second
 pattern by reading every edge. So modules that need either run here as steps, in `modules/embedded`.
-The graph holds unconfirmed units only if they were asked for, so the steps need no filter.
+The graph holds unconfirmed units only if they were asked for, so the steps filter only by confidence.
 """
 
 import functools
@@ -18,8 +18,8 @@ from dxgraph.retrieval.names import NameIndex, NameQuery
 
 
 class EmbeddedRunner:
-    def __init__(self, store: EmbeddedGraph, *, seconds: float) -> None:
-        self._store, self._seconds = store, seconds
+    def __init__(self, store: EmbeddedGraph, *, min_confidence: float, seconds: float) -> None:
+        self._store, self.min_confidence, self._seconds = store, min_confidence, seconds
 
     def run(self, module: str, **parameters: Any) -> Rows:
         in_steps: dict[str, Callable[..., Rows]] = {
@@ -34,6 +34,8 @@ class EmbeddedRunner:
 
     def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
         rows: Rows = self._names.shortlist(query, kinds).to_pylist()
+        if self.min_confidence:
+            return [row | {"units": self._unit_counts.get((row["id"], row["kind"]), 0)} for row in rows]
         return rows
 
     def cypher(self, query: str, parameters: Mapping[str, Any]) -> Rows:
@@ -49,11 +51,17 @@ class EmbeddedRunner:
         text = module_text(module)
         if "$unconfirmed" in text:
             parameters["unconfirmed"] = True
+        if "$min_confidence" in text:
+            parameters["min_confidence"] = self.min_confidence
         return self._store.table(text, parameters, self._seconds)
 
     @functools.cached_property
     def _names(self) -> NameIndex:
         return NameIndex(self._table("embedded/names"))
+
+    @functools.cached_property
+    def _unit_counts(self) -> dict[tuple[str, str], int]:
+        return {(row["id"], row["kind"]): row["units"] for row in self.run("embedded/unit_counts")}
 
     def _rank(self, present: list[str], absent: list[str], limit: int) -> Rows:
         parts = []
@@ -100,7 +108,7 @@ class EmbeddedRunner:
 
     def _neighbourhood(self, diseases: list[str], rivals: int, links: int, max_units: int) -> Rows:
         brought = {id: self._table("embedded/links", disease=id, links=links) for id in diseases}
-        for anchor in diseases:
+        for anchor in [id for id in diseases if len(brought[id])]:
             last = brought[anchor][-1:].to_pylist()[0]
             found = self._table(
                 "embedded/rivals",

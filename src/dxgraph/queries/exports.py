@@ -38,11 +38,16 @@ def spelt_as_held(generation: Generation, sources: str | Iterable[str]) -> list[
 
 
 def shared_content(
-    generation: Generation, *, unconfirmed: bool, min_count: int, withheld: Sequence[str]
+    generation: Generation,
+    *,
+    unconfirmed: bool,
+    min_count: int,
+    withheld: Sequence[str],
+    min_confidence: float = 0,
 ) -> Content:
     """What may leave the workspace."""
     content = read_content(generation, unconfirmed=unconfirmed).hiding_counts_below(min_count)
-    return without_text_of(content, withheld)
+    return without_text_of(content.confident(min_confidence), withheld)
 
 
 def with_licence(content: Content, sources: Sequence[str], licence: str) -> Content:

@@ -8,6 +8,7 @@ from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.queries import naming
 from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
+from dxgraph.schema.confidence import checked_confidence
 from dxgraph.schema.errors import DxgraphError, QueryError, StoreError
 from dxgraph.schema.rows import (
     Citation,
@@ -74,7 +75,7 @@ class Graph:
         if not rows:
             raise QueryError(
                 f"The graph has no unit {unit!r}",
-                "Take an id from the `findings` query, and ask for unconfirmed units if it is one",
+                "Take an id from the `findings` query. It may be unconfirmed, or of too low a confidence",
             )
         return [Citation(**row) for row in rows]
 
@@ -105,6 +106,10 @@ class Graph:
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """Runs a read-only query, in the store's own dialect and on all that it holds."""
+        if self._runner.min_confidence:
+            raise QueryError(
+                "A minimum confidence cannot apply to your own Cypher", "Test `confidence` in the query"
+            )
         return self._runner.cypher(query, parameters or {})
 
     def version(self) -> GraphVersion | None:
@@ -132,8 +137,16 @@ def _count(number: int | None) -> int:
     return min(number or NO_LIMIT, NO_LIMIT)
 
 
-def connect(uri: str, *, auth: Auth | None = None, unconfirmed: bool = False, timeout: float = 60) -> Graph:
+def connect(
+    uri: str,
+    *,
+    auth: Auth | None = None,
+    unconfirmed: bool = False,
+    min_confidence: float = 0,
+    timeout: float = 60,
+) -> Graph:
     """The graph that was synced to Neo4j. Without `auth`, it takes NEO4J_USERNAME and NEO4J_PASSWORD."""
+    least = checked_confidence(min_confidence)
     store = Neo4jGraph(Connection(uri, auth))
     try:
         if store.version().unconfirmed is None and unconfirmed:
@@ -143,4 +156,4 @@ def connect(uri: str, *, auth: Auth | None = None, unconfirmed: bool = False, ti
     except DxgraphError:
         store.close()
         raise
-    return Graph(Neo4jRunner(store, unconfirmed=unconfirmed, seconds=timeout))
+    return Graph(Neo4jRunner(store, unconfirmed=unconfirmed, min_confidence=least, seconds=timeout))

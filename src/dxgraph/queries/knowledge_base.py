@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import pyarrow.compute as pc
 
-from dxgraph.kb.content import read_content, read_units
+from dxgraph.kb.content import read_content, read_units, with_confidence
 from dxgraph.kb.embedded import GRAPH_SUFFIX, EmbeddedGraph, write_graph
 from dxgraph.kb.files import atomically, size_of
 from dxgraph.kb.neo4j.connection import Auth, Connection
@@ -25,6 +25,7 @@ from dxgraph.queries.embedded_runner import EmbeddedRunner
 from dxgraph.queries.graph import Graph
 from dxgraph.queries.units import UnitReader
 from dxgraph.queries.why import Inquiry
+from dxgraph.schema.confidence import checked_confidence
 from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.results import SetAside, Status, Unit, Verdict
 from dxgraph.schema.sharing import ExportFormat, GraphVersion, SyncReport
@@ -59,9 +60,10 @@ class KnowledgeBase:
         """The input rows that could not be read, and those that a stage always failed on."""
         return self._generation.set_aside()
 
-    def units(self, *, unconfirmed: bool = False) -> Iterator[Unit]:
+    def units(self, *, unconfirmed: bool = False, min_confidence: float = 0) -> Iterator[Unit]:
         """The validated units, and the unconfirmed ones too if asked, by disease id and then finding id."""
-        return self._reader.units(read_units(self._generation, unconfirmed=unconfirmed))
+        units = read_units(self._generation, unconfirmed=unconfirmed)
+        return self._reader.units(with_confidence(units, checked_confidence(min_confidence)))
 
     def unit(self, id: str) -> Unit | None:
         """The unit with this id, now or before a vocabulary was added."""
@@ -87,11 +89,12 @@ class KnowledgeBase:
         """Runs a read-only query on the embedded graph, for at most `timeout` seconds."""
         return self.graph(unconfirmed=unconfirmed, timeout=timeout).cypher(query, parameters)
 
-    def graph(self, *, unconfirmed: bool = False, timeout: float = 60) -> Graph:
+    def graph(self, *, unconfirmed: bool = False, min_confidence: float = 0, timeout: float = 60) -> Graph:
         """The query modules on the embedded graph. Keep the result, as its first search builds an index."""
+        least = checked_confidence(min_confidence)
         if unconfirmed not in self._graphs:
             self._graphs[unconfirmed] = self._open.enter_context(closing(self._open_graph(unconfirmed)))
-        return Graph(EmbeddedRunner(self._graphs[unconfirmed], seconds=timeout))
+        return Graph(EmbeddedRunner(self._graphs[unconfirmed], min_confidence=least, seconds=timeout))
 
     def export(
         self,
@@ -99,19 +102,26 @@ class KnowledgeBase:
         format: ExportFormat,
         *,
         unconfirmed: bool = False,
+        min_confidence: float = 0,
         min_count: int = 0,
         withhold: str | Sequence[str] = (),
         licences: Mapping[str, str] | None = None,
     ) -> int:
         """Writes a file for `jsonl` and a folder for the others, and returns how many units it has.
 
-        Counts of records below `min_count` are hidden, and the text of the sources in `withhold` is left out.
-        `licences` gives a source's licence for the passages that came without one.
+        Units below `min_confidence` are left out, and so is the text of the sources in `withhold`. Counts of
+        records below `min_count` are hidden. `licences` gives a source's licence for the passages that came
+        without one.
         """
+        least = checked_confidence(min_confidence)
         write, files = exports.writer_of(format, self._generation, unconfirmed=unconfirmed)
         withheld = exports.spelt_as_held(self._generation, withhold)
         content = exports.shared_content(
-            self._generation, unconfirmed=unconfirmed, min_count=min_count, withheld=withheld
+            self._generation,
+            unconfirmed=unconfirmed,
+            min_confidence=least,
+            min_count=min_count,
+            withheld=withheld,
         )
         for source, licence in (licences or {}).items():
             content = exports.with_licence(content, exports.spelt_as_held(self._generation, source), licence)

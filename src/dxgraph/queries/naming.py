@@ -30,7 +30,7 @@ def search(runner: Runner, text: str, kinds: Sequence[ConceptKind]) -> list[Hit]
         rows += runner.shortlist(query.whole_only(), kinds)
     ranked = []
     for row in {(row["id"], row["kind"]): row for row in rows}.values():
-        if closest := min(_matches(query, row), default=None):
+        if row["units"] and (closest := min(_matches(query, row), default=None)):
             edits, extra, rank, matched = closest
             hit = Hit(row["name"], row["kind"], matched, edits, row["units"], row["id"])
             ranked.append(((edits, extra, rank, -hit.units, hit.id, hit.kind), hit))

@@ -21,6 +21,10 @@ def module_text(name: str) -> str:
 
 
 class Runner(Protocol):
+    """It supplies `$unconfirmed` and `$min_confidence` to each module that has them."""
+
+    min_confidence: float
+
     def run(self, module: str, **parameters: Any) -> Rows:
         """The rows of `modules/<module>.cypher`."""
 
@@ -36,13 +40,15 @@ class Runner(Protocol):
 
 
 class Neo4jRunner:
-    def __init__(self, store: Neo4jGraph, *, unconfirmed: bool, seconds: float) -> None:
+    def __init__(
+        self, store: Neo4jGraph, *, unconfirmed: bool, min_confidence: float, seconds: float
+    ) -> None:
         self._store, self._unconfirmed, self._seconds = store, unconfirmed, seconds
+        self.min_confidence = min_confidence
 
     def run(self, module: str, **parameters: Any) -> Rows:
-        return self._store.run(
-            module_text(module), {**parameters, "unconfirmed": self._unconfirmed}, self._seconds
-        )
+        filters = {"unconfirmed": self._unconfirmed, "min_confidence": self.min_confidence}
+        return self._store.run(module_text(module), parameters | filters, self._seconds)
 
     def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
         return self.run("search", words=query.as_lucene(), kinds=list(kinds), shortlist=SHORTLIST)

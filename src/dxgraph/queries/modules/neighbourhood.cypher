@@ -2,16 +2,18 @@
 // rivals' other findings (hop 3). Each disease brings its $links best supported links. A disease's rivals
 // share the most of those findings for their size. A finding with more than $max_units units makes no rival:
 // it says little, and is slow to follow.
-// :param {diseases: ['DOID:552'], rivals: 5, links: 100, max_units: 200, unconfirmed: false}
+// :param {diseases: ['DOID:552'], rivals: 5, links: 100, max_units: 200, unconfirmed: false, min_confidence: 0.0}
 UNWIND $diseases AS anchor
 CALL {
   WITH anchor
   MATCH (:Disease {id: anchor})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f)
-  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+  WHERE (e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed'))
+    AND e.confidence >= $min_confidence
   WITH f, e ORDER BY e.confidence DESC, f.id LIMIT $links
   WITH DISTINCT f WHERE CASE WHEN $unconfirmed THEN f.dx_units ELSE f.dx_validated END <= $max_units
   MATCH (f)-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]->(d)
-  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+  WHERE (e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed'))
+    AND e.confidence >= $min_confidence
   WITH d, count(DISTINCT f) AS shared
   WITH d ORDER BY shared / sqrt(CASE WHEN $unconfirmed THEN d.dx_units ELSE d.dx_validated END) DESC, d.id
   LIMIT $rivals + size($diseases)
@@ -22,7 +24,8 @@ WITH DISTINCT member
 CALL {
   WITH member
   MATCH (d:Disease {id: member})<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f)
-  WHERE e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed')
+  WHERE (e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed'))
+    AND e.confidence >= $min_confidence
   RETURN d, e, f ORDER BY e.confidence DESC, f.id, e.dx_relation LIMIT $links
 }
 WITH f, max(member IN $diseases) AS is_near, collect([e, d]) AS links
