@@ -7,7 +7,7 @@ from typing import Protocol
 
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import ArticleSearch
-from dxgraph.evaluation.baselines.text_index import NO_CORPUS, corpus_of
+from dxgraph.evaluation.baselines.corpus import NO_CORPUS, corpus_of
 from dxgraph.evaluation.disease_names import DiseaseNames
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import find_files
@@ -80,4 +80,4 @@ class Bench:
         if passages is None:
             self.notes.append(NO_CORPUS)
             return None
-        return self._stack.enter_context(closing(ArticleSearch(passages, self.names)))
+        return ArticleSearch(passages, self.names)

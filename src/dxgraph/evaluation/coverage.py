@@ -7,7 +7,8 @@ from contextlib import closing
 from functools import cache
 
 from dxgraph.evaluation import gold
-from dxgraph.evaluation.baselines.text_index import NO_CORPUS, TextIndex, corpus_of
+from dxgraph.evaluation.baselines.co_mention import CoMention
+from dxgraph.evaluation.baselines.corpus import NO_CORPUS, corpus_of
 from dxgraph.evaluation.intervals import Bootstrap
 from dxgraph.evaluation.reference_table import read_reference
 from dxgraph.evaluation.workspace_reader import WorkspaceReader
@@ -104,9 +105,8 @@ def _holdings(
 def _co_mentions(generation: Generation, selections: dict[str, _Pairs]) -> dict[str, list[tuple[int, int]]]:
     if (passages := corpus_of(generation)) is None:
         return {}
-    rows = (row for batch in passages.to_batches(2000) for row in batch.to_pylist())
-    with closing(TextIndex(f"{row['title']}\n{row['text']}" for row in rows)) as index:
-        return {name: _tallies(pairs, index.together) for name, pairs in selections.items()}
+    with closing(CoMention(passages)) as co_mention:
+        return {name: _tallies(pairs, co_mention.holds) for name, pairs in selections.items()}
 
 
 def _tallies(pairs: _Pairs, covers: Callable[[str, str], bool]) -> list[tuple[int, int]]:
