@@ -56,6 +56,7 @@ def test_a_key_is_never_replaced(clinic, tmp_path, evaluate):
     assert "Drew 3 validated units" in evaluate(*draw, tmp_path / "a.jsonl")
     assert "key.jsonl exists" in evaluate(*draw, tmp_path / "b.jsonl", "--units", 2, code=2)
     assert "a file each" in evaluate(*draw, tmp_path / "key.jsonl", code=2)
+    assert "ends in .jsonl" in evaluate(*draw, tmp_path / "b.csv", code=2)
     assert not (tmp_path / "b.jsonl").exists()
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from dxgraph.evaluation import gold
+from dxgraph.ingest.uris import is_uri
 from dxgraph.kb.files import atomically
 from dxgraph.kb.workspace import Workspace
 from dxgraph.language.lexicon import CONCEPTS
@@ -41,6 +42,9 @@ def draw_audit(
 
     The guide for the judge is written beside the sample.
     """
+    for path in (sample, key):
+        if is_uri(path) or Path(path).suffix != ".jsonl":
+            raise InputError(f"{path} is not a local JSON Lines file", "Give a path that ends in .jsonl")
     draw = random.Random(seed)
     with KnowledgeBase(kb) as base:
         held = list(base.units(unconfirmed=bool(unconfirmed)))
@@ -70,7 +74,7 @@ def write_sample(
     items = [*units, *_rejected(kb, units, draw)]
     draw.shuffle(items)
     numbered = [({"item": number, **item.claim}, item) for number, item in enumerate(items, 1)]
-    sample, key = Path(sample), Path(key)
+    sample, key = Path(sample).expanduser(), Path(key).expanduser()
     guide = sample.with_name(_GUIDE)
     if len({path.resolve() for path in (sample, key, guide)}) < 3:
         raise InputError("The sample, the key and the guide need a file each", "Give different paths")
