@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from dxgraph.schema.calls import CallLimits, Usage
+from dxgraph.schema.diagnosis import Diagnosis, Differential
 from dxgraph.schema.errors import (
     CapReachedError,
     ClusterError,
@@ -27,6 +28,7 @@ from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verificatio
 from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
+    from dxgraph.consult.diagnoser import Diagnoser
     from dxgraph.queries.diff import diff
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -44,6 +46,9 @@ __all__ = [
     "Change",
     "ClusterError",
     "Concept",
+    "Diagnoser",
+    "Diagnosis",
+    "Differential",
     "DxgraphError",
     "Evidence",
     "Extractor",
@@ -84,6 +89,7 @@ __all__ = [
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
 _LAZY = {
+    "Diagnoser": "dxgraph.consult.diagnoser",
     "Extractor": "dxgraph.workers.extractor",
     "Graph": "dxgraph.queries.graph",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",

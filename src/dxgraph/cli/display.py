@@ -11,7 +11,7 @@ from dxgraph.schema.results import Evidence, Status, Unit, Verdict
 from dxgraph.schema.sharing import GraphVersion
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
-_WITHHELD = "(text withheld)"
+WITHHELD = "(text withheld)"
 _RELATIONS = {"symptom": "is a symptom of", "cause": "is a cause of", "risk_factor": "is a risk factor for"}
 
 
@@ -20,7 +20,7 @@ def one_line(value: object) -> str:
     return _CONTROL.sub(" ", str(value)).strip()
 
 
-def _wrapped(text: str, indent: str) -> str:
+def wrapped(text: str, indent: str) -> str:
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(one_line(text), width, initial_indent=indent, subsequent_indent=indent)
 
@@ -48,7 +48,7 @@ def _evidence(evidence: Sequence[Evidence]) -> list[str]:
         lines.append(
             "  " + one_line(f"{one.role}: {one.source}, {one.title} ({one.ref}, {one.start}-{one.end})")
         )
-        lines.append(_wrapped(f'"{one.quote}"' if one.quote else _WITHHELD, "    "))
+        lines.append(wrapped(f'"{one.quote}"' if one.quote else WITHHELD, "    "))
     return lines
 
 
@@ -60,14 +60,14 @@ def _unit(unit: Unit) -> list[str]:
         one_line(f"{unit.finding.name} {_RELATIONS[unit.relation]} {unit.disease.name}"),
         f"  {unit.status}, {grade}, confidence {unit.confidence:.2f}, records: {records}",
         *([f"  made by: {one_line(makers)}"] if makers else []),
-        _wrapped(unit.explanation or _WITHHELD, "  "),
+        wrapped(unit.explanation or WITHHELD, "  "),
         *_evidence(unit.evidence),
     ]
 
 
 def verdict(result: Verdict) -> str:
     pair = f"{result.finding.name} / {result.disease.name}: " if result.finding and result.disease else ""
-    lines = [_wrapped(f"{pair}{result.status}. {result.reason}.", "")]
+    lines = [wrapped(f"{pair}{result.status}. {result.reason}.", "")]
     for unit in result.units:
         lines += ["", *_unit(unit)]
     return "\n".join([*lines, *_evidence(result.evidence)])

@@ -11,6 +11,7 @@ from importlib import metadata
 from dxgraph.cli import (
     build,
     demo,
+    diagnose,
     diff,
     display,
     export,
@@ -26,7 +27,22 @@ from dxgraph.cli import (
 )
 from dxgraph.schema.errors import CapReachedError, DxgraphError
 
-_COMMANDS = (demo, build, status, why, extract, query, sync, export, import_, diff, verify, forget, train)
+_COMMANDS = (
+    demo,
+    build,
+    status,
+    why,
+    extract,
+    query,
+    diagnose,
+    sync,
+    export,
+    import_,
+    diff,
+    verify,
+    forget,
+    train,
+)
 
 
 def _parser() -> argparse.ArgumentParser:

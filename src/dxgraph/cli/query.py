@@ -8,12 +8,11 @@ examples:
 """
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import display, options
+from dxgraph.cli import display, options, stores
 from dxgraph.schema.jsonl import json_line
 
 
@@ -46,6 +45,9 @@ def run(arguments: argparse.Namespace) -> None:
             )
         parameters = query_words.cypher_parameters(arguments.words)
         with _graph(arguments) as graph:
+            version = graph.version()
+            if version and version.unconfirmed and not arguments.unconfirmed:
+                display.note("Neo4j holds unconfirmed units too. Test `status` to leave them out.")
             display.print_rows(graph.cypher(arguments.cypher, parameters), as_json=arguments.json)
     elif not arguments.words:
         for query in query_words.catalogue():
@@ -61,36 +63,5 @@ def run(arguments: argparse.Namespace) -> None:
         display.print_rows([asdict(row) for row in rows], as_json=arguments.json)
 
 
-@contextmanager
-def _graph(arguments: argparse.Namespace) -> Iterator["dxgraph.Graph"]:
-    options.require_store(arguments)
-    settings = {
-        "unconfirmed": arguments.unconfirmed,
-        "min_confidence": arguments.min_confidence or 0,
-        "timeout": arguments.timeout,
-    }
-    if arguments.neo4j is None:
-        with dxgraph.KnowledgeBase(arguments.kb) as kb:
-            yield kb.graph(**settings)
-        return
-    with dxgraph.connect(arguments.neo4j, **settings) as graph:
-        version = graph.version()
-        assert version
-        _say_what_it_holds(version, arguments)
-        yield graph
-
-
-def _say_what_it_holds(version: dxgraph.GraphVersion, arguments: argparse.Namespace) -> None:
-    if arguments.kb is not None:
-        with dxgraph.KnowledgeBase(arguments.kb) as kb:
-            if kb.id != version.workspace:
-                raise dxgraph.StoreError(
-                    f"Neo4j at {arguments.neo4j} holds the graph of another workspace than {arguments.kb}",
-                    "Leave out --kb to ask it anyway, or run `dxgraph sync --replace`",
-                )
-            if not kb.is_synced_as(version):
-                display.note("Neo4j holds another generation than the workspace. Run `dxgraph sync`.")
-    if not version.complete:
-        display.note("Neo4j is incomplete: a sync is running, or was cut off and must be run again.")
-    if version.unconfirmed and arguments.cypher and not arguments.unconfirmed:
-        display.note("Neo4j holds unconfirmed units too. Test `status` to leave them out.")
+def _graph(arguments: argparse.Namespace) -> AbstractContextManager["dxgraph.Graph"]:
+    return stores.opened_graph(arguments, unconfirmed=arguments.unconfirmed, timeout=arguments.timeout)

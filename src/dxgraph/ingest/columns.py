@@ -21,6 +21,7 @@ _NAMES = {
     "patient": ["patient_id", "patient", "subject_id person_id mrn"],
     "encounter": ["encounter_id", "encounter", "visit_id hadm_id"],
     "diagnoses": ["diagnoses", "diagnosis dx"],
+    "options": ["options", "choices"],
     "bare_id": ["id"],  # in a table of patients, unlike `note_id`, this is the patient's
 }
 

@@ -26,7 +26,7 @@ def read_records(file: InputFile, source: str | None) -> Iterator[Batch]:
 def read_texts(file: InputFile) -> Iterator[tuple[str | int, str | BadRow]]:
     """Every row in order: its id as given, else its 1-based number, and its text or why it has none."""
     for number, (row, result) in enumerate(read_rows(file, _TEXT_COLUMNS, values.text), start=1):
-        yield _given_id(row, number), result
+        yield given_id(row, number), result
 
 
 def _record(row: Row, given_source: str | None) -> dict[str, object]:
@@ -41,7 +41,7 @@ def _record(row: Row, given_source: str | None) -> dict[str, object]:
     return {"key": row_key(source, row_id), "id": row_id, "source": source, **content}
 
 
-def _given_id(row: Row, number: int) -> str | int:
+def given_id(row: Row, number: int) -> str | int:
     given = row.values.get("id")
     if isinstance(given, str):
         return values.repair(given) if values.label(row, "id") else number

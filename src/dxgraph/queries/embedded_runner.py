@@ -32,6 +32,9 @@ class EmbeddedRunner:
         rows: Rows = self._table(module, **parameters).to_pylist()
         return rows
 
+    def table(self, module: str, schema: pa.Schema) -> pa.Table:
+        return self._table(module).cast(schema)
+
     def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
         rows: Rows = self._names.shortlist(query, kinds).to_pylist()
         if self.min_confidence:

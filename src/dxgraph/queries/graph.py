@@ -8,6 +8,7 @@ from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.queries import naming
 from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
+from dxgraph.queries.whole import WholeGraph, read_whole
 from dxgraph.schema.confidence import checked_confidence
 from dxgraph.schema.errors import DxgraphError, QueryError, StoreError
 from dxgraph.schema.rows import (
@@ -129,6 +130,11 @@ class Graph:
 
     def _disease(self, text: str) -> str:
         return naming.resolve(self._runner, text, "disease")
+
+
+def whole(graph: Graph) -> WholeGraph:
+    """Not a method, as it is no part of the public API."""
+    return read_whole(graph._runner)
 
 
 def _count(number: int | None) -> int:

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+import pyarrow as pa
+
 from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.retrieval.names import SHORTLIST, NameQuery
 from dxgraph.schema.sharing import GraphVersion
@@ -28,6 +30,9 @@ class Runner(Protocol):
     def run(self, module: str, **parameters: Any) -> Rows:
         """The rows of `modules/<module>.cypher`."""
 
+    def table(self, module: str, schema: pa.Schema) -> pa.Table:
+        """The same as a table, for a module that has many rows and no parameter of its own."""
+
     def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
         """The rows of `search.cypher`."""
 
@@ -49,6 +54,9 @@ class Neo4jRunner:
     def run(self, module: str, **parameters: Any) -> Rows:
         filters = {"unconfirmed": self._unconfirmed, "min_confidence": self.min_confidence}
         return self._store.run(module_text(module), parameters | filters, self._seconds)
+
+    def table(self, module: str, schema: pa.Schema) -> pa.Table:
+        return pa.Table.from_pylist(self.run(module), schema)
 
     def shortlist(self, query: NameQuery, kinds: Sequence[str]) -> Rows:
         return self.run("search", words=query.as_lucene(), kinds=list(kinds), shortlist=SHORTLIST)

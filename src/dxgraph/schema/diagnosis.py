@@ -50,14 +50,14 @@ class OpenQuestion:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`id` is None for an option that the graph does not know. `similar` are near-synonyms folded into it.
+    """`id` and `score` are None for an option that the graph lacks. `similar` were folded into it.
 
-    It is `unconfirmed` if any of its reasons rests on an unconfirmed unit.
+    It is `unconfirmed` if anything for or against it rests on an unconfirmed unit.
     """
 
     id: str | None
     name: str
-    score: float
+    score: float | None
     reasons: list[Ground] = field(default_factory=list)
     against: list[Ground] = field(default_factory=list)
     would_settle: list[OpenQuestion] = field(default_factory=list)
@@ -72,3 +72,12 @@ class Differential:
     diagnoses: list[Diagnosis]
     enough: bool = True
     note: str = ""
+
+
+@dataclass(frozen=True)
+class DiagnosedRow:
+    """`error` says why a row could not be diagnosed."""
+
+    id: str | int
+    differential: Differential
+    error: str | None = None

@@ -18,11 +18,18 @@ _PER_YEAR = {"hour": 8766, "day": 365, "week": 52, "month": 12, "mo": 12}
 
 
 def age_in_years(text: str) -> int:
-    """The first age that the text's opening states. A patient of no stated age is taken for an adult."""
+    """A patient of no stated age is taken for an adult."""
+    stated = stated_age(text)
+    return stated[0] if stated else _ADULT
+
+
+def stated_age(text: str) -> tuple[int, tuple[int, int]] | None:
+    """The first age that the text's opening gives, in years, and where."""
     opening = text[:_OPENING_CHARS]
     if stated := _AGE.search(opening):
         count, unit = (stated[1] or stated[3]).casefold(), (stated[2] or stated[4] or "").casefold()
         number = _NUMBERS.get(count, count)
-        return int(float(number) / _PER_YEAR.get(unit, 1)) if number[0].isdigit() else _ADULT
+        years = int(float(number) / _PER_YEAR.get(unit, 1)) if number[0].isdigit() else _ADULT
+        return years, stated.span()
     stage = _STAGE.search(opening)
-    return int(_STAGES.get(stage[0].casefold(), _ADULT)) if stage else _ADULT
+    return (int(_STAGES.get(stage[0].casefold(), _ADULT)), stage.span()) if stage else None

@@ -1,0 +1,67 @@
+"""Rank the diagnoses of each case in a file, or of one text, with the reasons for and against each.
+
+examples:
+  dxgraph diagnose cases.jsonl --kb kb --top 5 --json
+  dxgraph diagnose --kb kb --text "A 60-year-old man has a hot, swollen big toe. No fever."
+  dxgraph diagnose --kb kb --text "Fever, cough and a rash." --option measles --option influenza
+"""
+
+import argparse
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import dxgraph
+from dxgraph.cli import differential, display, options, stores
+from dxgraph.schema.diagnosis import DiagnosedRow
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.jsonl import json_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    given = parser.add_mutually_exclusive_group(required=True)
+    given.add_argument("file", nargs="?", metavar="FILE", help="rows with a text column, or a text file")
+    given.add_argument("--text", type=options.text, help="one case")
+    options.add_kb(parser, required=False)
+    options.add_neo4j(parser, "read this database and not the embedded graph")
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="diagnoses to list (default: 10)")
+    parser.add_argument(
+        "--options", action="store_true", help="choose among a row's `options`, where it has any"
+    )
+    parser.add_argument(
+        "--option",
+        action="append",
+        default=[],
+        type=options.text,
+        metavar="NAME",
+        help="with --text, a diagnosis to choose from; repeatable",
+    )
+    parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
+    options.add_min_confidence(parser)
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.option and arguments.text is None:
+        raise InputError(
+            "--option goes with --text", "For a file, add an `options` column and give --options"
+        )
+    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
+        diagnoser = dxgraph.Diagnoser(graph)
+    for row in _rows(diagnoser, arguments):
+        if row.error:
+            display.note(f"Not diagnosed: {row.error}")
+        if arguments.json:
+            print(
+                json_line(
+                    {"id": row.id, **asdict(row.differential), **({"error": row.error} if row.error else {})}
+                )
+            )
+        elif not row.error:
+            heading = [display.one_line(f"Case {row.id}")] * (arguments.text is None)
+            print(*heading, differential.shown(row.differential), "", sep="\n")
+
+
+def _rows(diagnoser: "dxgraph.Diagnoser", arguments: argparse.Namespace) -> Iterable[DiagnosedRow]:
+    if arguments.text is None:
+        return diagnoser.rows(arguments.file, top=arguments.top, use_options=arguments.options)
+    return [DiagnosedRow(1, diagnoser.diagnose(arguments.text, top=arguments.top, options=arguments.option))]

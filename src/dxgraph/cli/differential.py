@@ -1,0 +1,42 @@
+"""A differential as people read it in a terminal."""
+
+from dxgraph.cli.display import WITHHELD, wrapped
+from dxgraph.schema.diagnosis import Diagnosis, Differential, Ground
+
+_IN_FULL = 3
+_REASONS_IN_FULL = 5
+_UNCONFIRMED = "* rests on a unit that no second article confirms"
+
+
+def shown(differential: Differential) -> str:
+    lines = [wrapped(differential.note, "")] if differential.note else []
+    for place, diagnosis in enumerate(differential.diagnoses, 1):
+        lines += _diagnosis(place, diagnosis)
+    return "\n".join(lines + [_UNCONFIRMED] * any("*" in line for line in lines))
+
+
+def _diagnosis(place: int, diagnosis: Diagnosis) -> list[str]:
+    score = "not in the graph" if diagnosis.score is None else f"{diagnosis.id}, score {diagnosis.score:.1f}"
+    lines = [wrapped(f"{place}. {diagnosis.name} ({score})", "")]
+    if diagnosis.similar:
+        lines.append(wrapped("or " + "; ".join(one.name for one in diagnosis.similar), "   "))
+    for label, grounds in (("for", diagnosis.reasons), ("against", diagnosis.against)):
+        in_full = grounds[: _REASONS_IN_FULL * (place <= _IN_FULL)]
+        for ground in in_full:
+            sources = "; ".join(dict.fromkeys(f"{one.source}, {one.title}" for one in ground.sources))
+            lines.append(wrapped(f"{label}: {_span(ground)}", "   "))
+            lines.append(wrapped(f"{ground.explanation or WITHHELD} [{sources}]", "      "))
+        if rest := grounds[len(in_full) :]:
+            lines.append(wrapped(f"{label}: " + ", ".join(map(_span, rest)), "   "))
+    if diagnosis.would_settle and place <= _IN_FULL:
+        names = (one.finding.name + _mark(one.status) for one in diagnosis.would_settle)
+        lines.append(wrapped("look for: " + ", ".join(names), "   "))
+    return lines
+
+
+def _span(ground: Ground) -> str:
+    return f'"{ground.text}"{_mark(ground.status)}'
+
+
+def _mark(status: str) -> str:
+    return "" if status == "validated" else "*"

@@ -1,0 +1,29 @@
+"""The arrays that ranking works on, and the weights of BM25."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.floating[Any]]
+Numbers = NDArray[np.integer[Any]]
+Matrix = Any  # a sparse array, for which SciPy ships no types
+
+
+def matrix(
+    rows: Numbers | Sequence[int], columns: Numbers | Sequence[int], values: Any, shape: tuple[int, int]
+) -> Matrix:
+    """Values at one place are added up."""
+    data = np.broadcast_to(np.asarray(values, np.float32), len(rows))
+    return sparse.csr_array((data, (np.asarray(rows, np.int32), np.asarray(columns, np.int32))), shape)
+
+
+def rarity(holders: Any, among: int) -> Floats:
+    return np.asarray(np.log1p((among - holders + 0.5) / (holders + 0.5)))
+
+
+def saturated(counts: Floats, lengths: Floats, *, half: float, by_length: float) -> Floats:
+    """Rises towards 1 with a count. `lengths` are those of each count's disease, against the mean."""
+    return counts / (counts + half * (1 - by_length + by_length * lengths))
