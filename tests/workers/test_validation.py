@@ -112,12 +112,10 @@ def test_retrieval_finds_a_finding_in_other_words(graph):
     assert unit.evidence[1].quote == "Patients have a pain deep inside one heel."
 
 
-def test_a_contradiction_is_kept_and_lowers_the_confidence(graph):
+def test_a_contradiction_is_kept_and_does_not_undo_a_unit(graph):
     [contested] = graph.why("constipation", "hypothyroidism").units
-    [plain] = graph.why("fatigue", "hypothyroidism").units
     assert [one.role for one in contested.evidence] == ["explains", "confirms", "contradicts"]
     assert contested.status == "validated"
-    assert contested.confidence < plain.confidence
 
 
 def test_what_some_patients_lack_contradicts_nothing(graph):

@@ -110,7 +110,9 @@ class Referee:
             "status": "validated" if result.confirms else "unconfirmed",
             "reason": result.reason,
             "grade": result.grade,
-            "confidence": confidence([result.explains, *result.confirms], len(against)),
+            "confidence": confidence(
+                self._lexicon, candidate.finding, [result.explains, *result.confirms], len(against)
+            ),
             "records": 0,
             "evidence": [
                 result.explains.as_evidence("explains"),

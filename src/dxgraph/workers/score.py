@@ -1,23 +1,34 @@
-"""A unit's confidence, from its evidence alone."""
+"""A unit's confidence: the chance that a blind audit finds it right.
 
+One logistic model gives the chance that the explaining quote supports the unit, and then the chance that the
+first confirmation does too. `benchmarks/fit_confidence.py` fits its weights.
+"""
+
+import functools
 import math
-from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
-from dxgraph.language.reference.frames import IMPLIED, NAMED, STATED
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.workers.score_features import Features, features
 from dxgraph.workers.support import Support
 
-# The chance that a statement was misread, by how plainly it is made.
-_MISREAD = {IMPLIED: 0.6, STATED: 0.45, NAMED: 0.4}
-# The chance that a publisher is wrong however often it says so.
-_SYSTEMATIC = 0.15
-_KEPT_PER_CONTRADICTION = 0.6
+WEIGHTS = Path(__file__).with_name("score_weights.txt")
 
 
-def confidence(supports: Sequence[Support], contradicting_articles: int) -> float:
-    """Orders units by their evidence. It is not a calibrated probability."""
-    misread: dict[str, float] = defaultdict(lambda: 1.0)
-    for support in supports:
-        misread[support.publisher] *= _MISREAD[support.strength]
-    all_wrong = math.prod(_SYSTEMATIC + (1 - _SYSTEMATIC) * chance for chance in misread.values())
-    return round((1 - all_wrong) * _KEPT_PER_CONTRADICTION**contradicting_articles, 3)
+def confidence(
+    lexicon: Lexicon, finding: str, supports: Sequence[Support], contradicting_articles: int
+) -> float:
+    """`supports` are the explanation, then the confirmations."""
+    return round(math.prod(map(_chance, features(lexicon, finding, supports, contradicting_articles))), 3)
+
+
+def _chance(quote: Features) -> float:
+    weights = _weights()
+    return 1 / (1 + math.exp(-sum([weights[name] * value for name, value in quote.items()])))
+
+
+@functools.cache
+def _weights() -> dict[str, float]:
+    lines = (line.split() for line in WEIGHTS.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return {name: float(weight) for name, weight in filter(None, lines)}

@@ -92,7 +92,7 @@ class _Review:
         try:
             return self._checked(row, pair, quotes)
         except UnansweredError:
-            return unconfirmed(row, quotes[0], Reason.UNANSWERED)
+            return unconfirmed(self._lexicon, row, quotes[0], Reason.UNANSWERED)
 
     def _checked(self, unit: Row, pair: Pair, quotes: list[Support]) -> Row:
         """Quotes that the validator turns down go. One that is left may take over the explaining."""
@@ -109,14 +109,14 @@ class _Review:
                 unit = unit | {"explanation": explainer.plain_sentence(explains, pair)}
                 confirms = self._independent(pair, explains, confirms)
             if len(kept) < len(quotes):
-                unit = with_quotes(unit, explains, confirms)
+                unit = with_quotes(self._lexicon, unit, explains, confirms)
             roles.append("validator")
         if "explainer" in self._roles and is_validated(unit):
             explained = self._explained(pair, [explains])
             agrees = isinstance(explained, Explanation) and explained.relation == unit["relation"]
             # Where no validator has said yes, the explainer must.
             if explained == Reason.ABSTAINED or not (agrees or "validator" in roles):
-                unit = unconfirmed(unit, explains, Reason.MODEL_DOUBTS)
+                unit = unconfirmed(self._lexicon, unit, explains, Reason.MODEL_DOUBTS)
                 roles.append("explainer")
             elif isinstance(explained, Explanation) and self._is_sound(pair, explained):
                 unit = unit | {"explanation": explained.sentence}

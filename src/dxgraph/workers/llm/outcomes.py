@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dxgraph.language.lexicon import Lexicon
 from dxgraph.schema.reasons import Reason
 from dxgraph.workers.score import confidence
 from dxgraph.workers.support import Support
@@ -11,12 +12,12 @@ from dxgraph.workers.validate import Triangulation
 Row = dict[str, Any]
 
 
-def with_quotes(unit: Row, explains: Support, confirms: Sequence[Support]) -> Row:
+def with_quotes(lexicon: Lexicon, unit: Row, explains: Support, confirms: Sequence[Support]) -> Row:
     """With no confirmation left, it is one that the model doubts."""
     against = [one for one in unit["evidence"] if one["role"] == "contradicts"]
     revised = unit | {
         "grade": Triangulation(explains, list(confirms)).grade,
-        "confidence": confidence([explains, *confirms], len(against)),
+        "confidence": confidence(lexicon, unit["finding"], [explains, *confirms], len(against)),
         "evidence": [
             explains.as_evidence("explains"),
             *(one.as_evidence("confirms") for one in confirms),
@@ -27,8 +28,8 @@ def with_quotes(unit: Row, explains: Support, confirms: Sequence[Support]) -> Ro
     return revised | (verdict if confirms else {"status": "unconfirmed", "reason": Reason.MODEL_DOUBTS})
 
 
-def unconfirmed(unit: Row, explains: Support, reason: Reason) -> Row:
-    return with_quotes(unit, explains, []) | {"reason": reason}
+def unconfirmed(lexicon: Lexicon, unit: Row, explains: Support, reason: Reason) -> Row:
+    return with_quotes(lexicon, unit, explains, []) | {"reason": reason}
 
 
 def rejected(unit: Row, reason: Reason) -> Row:
