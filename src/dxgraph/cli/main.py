@@ -11,6 +11,7 @@ from importlib import metadata
 from dxgraph.cli import (
     build,
     demo,
+    diagnose,
     diff,
     display,
     evaluate,
@@ -34,6 +35,7 @@ _COMMANDS = (
     why,
     extract,
     query,
+    diagnose,
     sync,
     export,
     import_,
