@@ -3,6 +3,7 @@ import json
 import pytest
 
 import dxgraph
+from dxgraph.cli.main import main
 from dxgraph.evaluation import score_diagnosis
 from dxgraph.schema.diagnosis import Diagnosis, Differential
 
@@ -138,3 +139,40 @@ def test_mistakes(jsonl, evaluate, cases, rows, flags, cause):
 
 def test_it_needs_a_graph_or_predictions(jsonl, evaluate):
     assert "No graph is named" in evaluate("diagnosis", jsonl(CASES), code=2)
+
+
+def without_speed(result):
+    return [measure for measure in result.measures if measure.name != "cases per second"]
+
+
+def test_the_graphs_diagnoser_scores_as_its_own_rows_do(clinic, jsonl, values, capsys):
+    cases = jsonl([*CASES[:2], CASES[3]])
+    result = score_diagnosis(cases, clinic)
+    assert values(result, "top 1") == [2 / 3, 2 / 3]
+    assert result.measure("reasons outside the graph").n > 0
+    assert values(result, "reasons outside the graph") == [0, None]
+    assert values(result, "reasons outside the case") == [0, None]
+    assert main(["diagnose", str(cases), "--kb", str(clinic), "--json"]) == 0
+    rows = jsonl(capsys.readouterr().out.splitlines())
+    assert score_diagnosis(cases, clinic, predictions=rows).measures == without_speed(result)
+
+
+def test_options_by_letter(clinic, jsonl, values):
+    cases = jsonl([CASES[0] | {"options": {"A": "measles", "B": "podagra"}}])
+    assert values(score_diagnosis(cases, clinic, options=True), "choice") == [1, 1]
+
+
+def test_a_case_that_is_refused_is_named(clinic, jsonl, evaluate):
+    cases = jsonl([CASES[0] | {"text": "A rash. " * 20_000}])
+    assert "rows.jsonl, case a: The case has over" in evaluate("diagnosis", cases, "--kb", clinic, code=2)
+
+
+def test_neo4j_gives_the_same(clinic, jsonl, database, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", database.server.password)
+    database.sync(clinic, unconfirmed=True)
+    for only in (False, True):
+        here, there = (
+            score_diagnosis(jsonl(CASES), clinic, neo4j=uri, validated_only=only)
+            for uri in (None, database.uri)
+        )
+        assert (without_speed(there), there.notes) == (without_speed(here), [])

@@ -102,3 +102,11 @@ def test_a_bad_note(clinic, notes, evaluate, text, cause):
     message = evaluate("diagnosis", notes, "--kb", clinic, code=2)
     assert "bad.json is a bad DiReCT note" in message
     assert cause in message
+
+
+def test_the_graphs_diagnoser_explains_each_option(clinic, jsonl, values):
+    case = {
+        "text": "He has joint pain and a fever.",
+        "differential": {"podagra": ["joint pain"], "pneumonia": ["fever"]},
+    }
+    assert values(score_explanations(jsonl([case]), clinic), "Exp-all") == [1, 1 / 2]

@@ -5,9 +5,11 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import Protocol
 
+from dxgraph.consult.diagnoser import Diagnoser
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import ArticleSearch
 from dxgraph.evaluation.baselines.corpus import NO_CORPUS, corpus_of
+from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.disease_names import DiseaseNames
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import find_files
@@ -27,6 +29,13 @@ _UNITS = (
 
 class Diagnose(Protocol):
     def __call__(self, text: str, *, top: int = ..., options: Sequence[str] = ...) -> Differential: ...
+
+
+def diagnosed(diagnose: Diagnose, case: Case, top: int, options: Sequence[str]) -> Differential:
+    try:
+        return diagnose(case.text, top=top, options=options)
+    except InputError as error:
+        raise InputError(f"{case.group}, case {case.id}: {error.cause}", error.remedy) from None
 
 
 class Bench:
@@ -65,7 +74,7 @@ class Bench:
     def diagnoser(self) -> Diagnose:
         if self.graph is None:
             raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")
-        raise InputError("WIRING", "")
+        return Diagnoser(self.graph).diagnose
 
     def units(self) -> dict[str, list[str]] | None:
         """The ids of the units that may be used, by the name of their disease."""

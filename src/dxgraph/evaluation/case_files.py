@@ -54,13 +54,19 @@ def _case(row: Row, group: str, need: Need) -> Case:
     diagnoses = values.names(row, "diagnoses") or values.names(row, "disease")
     if not diagnoses:
         raise RowError("`diagnoses` is missing or empty. Give each case its diagnosis")
-    options = values.names(row, "options") if need == "options" else []
+    options = _options(row) if need == "options" else []
     if need == "options" and len(options) < 2:
         raise RowError(
             "the row has fewer than two `options`. Give them, or score this file without --options"
         )
     # Sorted, as a file's order may give the answer away.
     return replace(case, diagnoses=diagnoses, options=sorted(options))
+
+
+def _options(row: Row) -> list[str]:
+    if isinstance(row.values.get("options"), tuple | dict):  # by letter, as examinations give them
+        row.values["options"] = list(gold.nested(row, "options").values())
+    return values.names(row, "options")
 
 
 def _differential(row: Row) -> dict[str, list[str]]:

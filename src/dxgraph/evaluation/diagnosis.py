@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import BM25
-from dxgraph.evaluation.bench import Bench, Diagnose
+from dxgraph.evaluation.bench import Bench, Diagnose, diagnosed
 from dxgraph.evaluation.case_files import read_cases
 from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.disease_names import DiseaseNames
@@ -83,7 +83,7 @@ def _run(
     predicted = []
     started = time.perf_counter()
     for done, case in enumerate(cases, 1):
-        predicted.append(prediction_of(diagnose(case.text, top=TOP, options=case.options if options else ())))
+        predicted.append(prediction_of(diagnosed(diagnose, case, TOP, case.options if options else ())))
         progress("diagnose", done, len(cases))
     speed = Estimate(round(len(cases) / (time.perf_counter() - started), 2))
     return predicted, [Measure("cases per second", ALL, len(cases), speed, share=False)]

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import BM25
-from dxgraph.evaluation.bench import Bench, Diagnose
+from dxgraph.evaluation.bench import Bench, Diagnose, diagnosed
 from dxgraph.evaluation.case_files import read_cases
 from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.disease_names import DiseaseNames
@@ -39,7 +39,7 @@ def score_explanations(
         diagnose, reader = diagnose or bench.diagnoser(), WorkspaceReader(bench.generation)
         articles = bench.articles
         for done, case in enumerate(cases, 1):
-            ranked = [one.name for one in diagnose(case.text, top=TOP, options=case.options).diagnoses]
+            ranked = [one.name for one in diagnosed(diagnose, case, TOP, case.options).diagnoses]
             ours, theirs = _ranking(case, ranked, bench.names), {}
             if articles:
                 ranked = (
@@ -49,7 +49,7 @@ def score_explanations(
                 )
                 theirs = _ranking(case, ranked, bench.names)
             observations, given = Observations(case), sorted(case.differential)
-            explained = diagnose(case.text, top=len(given), options=given).diagnoses
+            explained = diagnosed(diagnose, case, len(given), given).diagnoses
             ours |= observations.scores(
                 {one.name: [(r.start, r.end) for r in one.reasons] for one in explained}
             )
