@@ -37,6 +37,8 @@ def test_top_pairs_go_by_weight(clinic, jsonl, values):
     result = score_coverage(jsonl([{"disease": "gout", "symptoms": symptoms}]), clinic)
     assert values(result, "pairs", "either") == [2 / 6, 2 / 6]
     assert values(result, "top 5 pairs", "either") == [1 / 5, 1 / 5]
+    partly = score_coverage(jsonl([{"disease": "gout", "symptoms": [*symptoms, {"name": "chills"}]}]), clinic)
+    assert partly.notes == ["The top 5 pairs are not scored, as some pairs have no weight"]
 
 
 def test_unlisted_pairs_are_those_of_other_diseases(clinic, jsonl, values):

@@ -62,12 +62,15 @@ def score_coverage(file: gold.Path, kb: gold.Path, *, seed: int = 0) -> Evaluati
         for name, disease in diseases.items()
         if units[name] < _ENOUGH
     ]
+    notes = [] if baseline else [NO_CORPUS]
+    if len({weight is None for findings in reference.values() for weight in findings.values()}) > 1:
+        notes.append(f"The top {_TOP} pairs are not scored, as some pairs have no weight")
     return Evaluation(
         "coverage",
         "both names in one passage of the corpus" if baseline else None,
         measures,
         {f"diseases with under {_ENOUGH} units": few},
-        [] if baseline else [NO_CORPUS],
+        notes,
     )
 
 
