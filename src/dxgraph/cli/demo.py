@@ -1,4 +1,4 @@
-"""Build a small graph from bundled texts, and show a unit, a rejection and a query.
+"""Build a small graph from bundled texts, and show a unit, a rejection, a query and a diagnosis.
 
 example:
   dxgraph demo --kb demo-kb
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import dxgraph
-from dxgraph.cli import display
+from dxgraph.cli import differential, display
 from dxgraph.cli.progress import showing_progress
 
 _DATA = Path(__file__).parent / "demo_data"
@@ -19,6 +19,7 @@ _QUERY = """\
 MATCH (f:Finding {name: 'fever'})-[e:CAUSED_BY]->(d:Disease)
 RETURN d.name AS disease, e.grade AS grade, e.confidence AS confidence
 ORDER BY confidence DESC, disease"""
+_CASE = "A 70-year-old man has a fever, a cough and chest pain, and is short of breath. No leg swelling."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
             _show("A validated unit", display.verdict(kb.why("shortness of breath", "pneumonia")))
             _show("A rejection", display.verdict(kb.why("dizziness", "hypertension")))
             _show("A query", f"{_QUERY}\n\n{display.table(kb.cypher(_QUERY))}")
+            diagnosed = dxgraph.Diagnoser(kb.graph(unconfirmed=True)).diagnose(_CASE, top=2)
+            _show("A diagnosis", f"{_CASE}\n\n{differential.shown(diagnosed)}")
     if arguments.kb:
         print(f"\nNext: dxgraph why fatigue hypothyroidism --kb {shlex.quote(arguments.kb)}")
     else:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from dxgraph.consult.arrays import Floats, Numbers
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.lexicon_builder import lexicon_of_graph
+from dxgraph.language.vocabulary import built_in_names
 from dxgraph.queries.whole import WholeGraph
 from dxgraph.schema.diagnosis import Source
 from dxgraph.schema.results import Concept, Relation
@@ -55,7 +56,15 @@ class Atlas:
 
     @functools.cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(lexicon_of_graph(self._concepts))
+        """Without the open phrases, which a reader finds as the build did. As names, they would hide cues."""
+        concepts = self._concepts
+        is_listed = (
+            (pc.field("label") == "Disease")
+            | ~pc.starts_with(pc.field("id"), "DX:")
+            | (pc.list_value_length(pc.field("synonyms")) > 0)
+            | pc.field("name").isin(built_in_names())
+        )
+        return Lexicon(lexicon_of_graph(concepts.filter(is_listed)))
 
     def units_of(self, disease: int) -> Numbers:
         return np.arange(self._first_unit[disease], self._first_unit[disease + 1])

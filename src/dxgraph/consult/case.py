@@ -20,6 +20,7 @@ _UNNAMED = Concept("", "", "finding", open=True)
 _CUE_FILES = ("record_cues", "record_people", "record_times", "record_causes")
 _ALL_IS_WELL = phrases("case_words", "all is well")
 _ENDS_CLAUSE = phrases("case_words", "ends a clause")
+_INTERRUPTING = phrases("case_words", "ends a phrase") | {","}
 # That a test was thought worth doing says something, whatever its value.
 _WEIGHT_OF_A_TEST = 0.5
 
@@ -36,14 +37,25 @@ class Clue:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """A present word, or all those of a mention that `is_named`."""
+
+    start: int
+    end: int
+    stems: tuple[str, ...]
+    is_named: bool = False
+    is_degree: bool = False
+
+
+@dataclass(frozen=True)
 class Case:
-    """`clauses` has the present clues again, by the clause that they stand in."""
+    """`phrases` are the stretches of present words that no comma, conjunction or denial interrupts."""
 
     text: str
     patient: Patient
     present: list[Clue] = field(default_factory=list)
     denied: list[Clue] = field(default_factory=list)
-    clauses: list[list[Clue]] = field(default_factory=list)
+    phrases: list[list[Piece]] = field(default_factory=list)
 
 
 def read_case(lexicon: Lexicon, text: str) -> Case:
@@ -53,19 +65,42 @@ def read_case(lexicon: Lexicon, text: str) -> Case:
     mentions = sorted([*RecordReader(lexicon).mentions(text), *others], key=lambda one: one.start)
     case, tokens = Case(text, patient_in(text)), spotter.tokens
     clauses = _Clauses(tokens, spotter.sentence_starts)
-    by_clause: dict[int, list[Clue]] = {}
+    phrase_stop = -1
     for mention in mentions:
         first, stop = (bisect.bisect_left(tokens.starts, place) for place in (mention.start, mention.end))
+        is_well = clauses.is_well(first) and not _is_named(mention)
+        assertion = mention.context.assertion if mention.context.subject == "patient" else ""
         clue = _clue(mention, tokens.words[first:stop], tokens.words[stop : stop + 3])
-        if mention.context.subject != "patient" or clue is None:
-            continue
-        if mention.context.assertion == "absent":
+        if clue and assertion == "absent":
             case.denied.append(clue)
-        elif mention.context.assertion == "present" and (_is_named(mention) or not clauses.is_well(first)):
-            case.present.append(clue)
-            by_clause.setdefault(clauses.of(first), []).append(clue)
-    case.clauses.extend(by_clause.values())
+        if assertion != "present" or is_well:
+            phrase_stop = -1
+            continue
+        case.present.extend([clue] if clue else [])
+        if mention.measured or _has_value(tokens.words[stop : stop + 3]):
+            phrase_stop = -1
+            continue
+        gap = tokens.words[phrase_stop:first]
+        if phrase_stop < 0 or clauses.of(phrase_stop - 1) != clauses.of(first) or any(map(_interrupts, gap)):
+            case.phrases.append([])
+        case.phrases[-1] += _pieces(mention, tokens, first, stop)
+        phrase_stop = stop
     return case
+
+
+def _interrupts(word: Word) -> bool:
+    return word.lower in _INTERRUPTING or word.number
+
+
+def _pieces(mention: RecordMention, tokens: Tokens, first: int, stop: int) -> list[Piece]:
+    words = tokens.words
+    if mention.concept is not _UNNAMED:
+        stems = tuple(stem for word in words[first:stop] if word.content for stem in word.stems)
+        return [Piece(mention.start, mention.end, stems, is_named=True)]
+    return [
+        Piece(tokens.starts[at], tokens.end(at), words[at].stems, is_degree=words[at].degree)
+        for at in range(first, stop)
+    ]
 
 
 def _is_named(mention: RecordMention) -> bool:

@@ -11,11 +11,12 @@ from dxgraph.consult.case import Case, Clue
 from dxgraph.consult.links import Links, Matches
 from dxgraph.consult.paraphrases import Paraphrases
 from dxgraph.consult.profiles import Profiles
-from dxgraph.consult.terms import Terms
+from dxgraph.consult.terms import Terms, terms_in
 from dxgraph.consult.traits import Traits
 
 Kind = Literal["findings", "paraphrases", "traits", "denied"]
 KINDS: tuple[Kind, ...] = ("findings", "paraphrases", "traits", "denied")
+_USUAL_TERMS, _FEWEST_TERMS = 30, 8
 
 
 @dataclass(frozen=True)
@@ -44,23 +45,24 @@ class Weighing:
 class Scales:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas, findings = atlas, atlas.findings
-        names = [name for own in findings.names for name in own]
-        self.terms = Terms(atlas.passages["text"].combine_chunks(), names)
-        in_passages, in_names = self.terms.counts
-        first_names = np.cumsum([0, *map(len, findings.names)])[:-1]
+        self.terms = Terms(atlas.passages["text"].combine_chunks(), [names[0] for names in findings.names])
         self.links = Links(atlas)
-        self.profiles = Profiles(atlas, self.terms, in_passages, in_names[first_names])
+        self.profiles = Profiles(atlas, self.terms, *self.terms.counts)
         self.traits = Traits(atlas.diseases, self.terms, self.profiles)
-        self._paraphrases = Paraphrases(findings, self.terms, in_names)
-        self._priors = _priors(atlas)
+        self._paraphrases = Paraphrases(findings)
+        self._priors = _priors(atlas) | {"words cited": np.log1p(self.profiles.lengths)}
 
     def weigh(self, case: Case) -> Weighing:
         evidence, count = self._evidence(case), len(self._atlas.diseases)
         features: dict[str, Floats] = {kind: np.zeros(count) for kind in KINDS}
         for one in evidence:
             features[one.kind][one.matches.diseases] += one.matches.points
-        word_points = self.profiles.points(self.profiles.query(case.present))
+        query = self.profiles.query(case.present)
+        word_points = self.profiles.points(query)
         features["words"] = word_points.sum(axis=1)
+        # A long case says one thing in many ways, so each of its words is worth less.
+        scale = np.sqrt(_USUAL_TERMS / max(len(query), _FEWEST_TERMS))
+        features |= {name: scale * features[name] for name in ("findings", "paraphrases", "words")}
         features["already known"] = self._named(case.present)
         features["ruled out"] = self._named(case.denied)
         return Weighing(evidence, word_points, features | self.traits.features(case.patient) | self._priors)
@@ -77,7 +79,10 @@ class Scales:
                 matches = self.links.present(known, is_named=named is not None)
                 found[key] = Evidence("findings", clue, named, matches)
         others: list[tuple[Kind, int | None, Clue]] = [
-            ("paraphrases", *pair) for clause in case.clauses for pair in self._paraphrases.within(clause)
+            ("paraphrases", finding, clue)
+            for phrase in case.phrases
+            for finding, clue in self._paraphrases.within(phrase)
+            if self.profiles.is_telling(terms_in(self._atlas.findings[finding].name))
         ]
         for name, offsets in case.patient.traits.items():
             trait = lexicon.link(name)

@@ -11,6 +11,7 @@ from dxgraph.consult.terms import terms_in
 from dxgraph.schema.diagnosis import Ground, Match, OpenQuestion
 
 _QUESTIONS = 3
+_IF_A_DISEASE = 0.3  # a complication is seldom there to be found at a first visit
 _MOST_BY_WORDING = 3
 # For a span to count by its words alone, their rarities must add up to this: a word that about one disease in
 # fifty has, or two that one in seven have.
@@ -45,6 +46,8 @@ class Grounds:
         units = atlas.units_of(disease)
         units = units[atlas.is_symptom[units]]
         worth = links.strength[units] ** 2 * np.sqrt(links.specificity[atlas.finding[units]])
+        is_disease = [atlas.findings.ids[one] in atlas.diseases.number for one in atlas.finding[units]]
+        worth *= np.where(is_disease, _IF_A_DISEASE, 1)
         questions = []
         for unit in units[np.argsort(-worth, kind="stable")].tolist():
             finding = int(atlas.finding[unit])
@@ -97,13 +100,12 @@ class Grounds:
         atlas, scales = self._atlas, self._scales
         name = set(terms_in(atlas.diseases[disease].name))
         rarities = {
-            clue: float(scales.profiles.rarity[scales.terms.known(set(clue.terms) - name)].sum())
+            clue: scales.profiles.rarity_of(set(clue.terms) - name)
             for clue in self._case.present
             if clue.weight == 1
         }
-        clues = sorted(
-            (one for one in rarities if rarities[one] >= _LEAST_RARITY), key=lambda one: -rarities[one]
-        )
+        least = min(_LEAST_RARITY, scales.profiles.rarest)
+        clues = sorted((one for one in rarities if rarities[one] >= least), key=lambda one: -rarities[one])
         units = atlas.units_of(disease)
         strongest = units[np.argsort(-scales.links.strength[units], kind="stable")].tolist() if clues else []
         worded = [(unit, set(terms_in(atlas.value(unit, "explanation")))) for unit in strongest]

@@ -1,59 +1,43 @@
-"""Finds findings whose words a clause has in another order or apart: "her urine has turned red"."""
+"""Finds findings whose words a case has in another order or a little apart: "her urine has turned red"."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-from scipy import sparse
-
-from dxgraph.consult.arrays import Matrix
 from dxgraph.consult.atlas import Concepts
-from dxgraph.consult.case import Clue
-from dxgraph.consult.terms import Terms
+from dxgraph.consult.case import Clue, Piece
+from dxgraph.language.lexicon import key_of
 from dxgraph.language.tokens import name_words
 
-_LONGEST = 60  # characters from a paraphrase's first word to its last
-_MOST_CLUES = 4
+_MOST_PIECES = 5
 
 
 class Paraphrases:
-    def __init__(self, findings: Concepts, terms: Terms, names: Matrix) -> None:
-        """`names` has the terms of all the findings' names and synonyms, in their order."""
-        self._terms = terms
-        self._names = [name for own in findings.names for name in own]
-        self._finding = np.repeat(np.arange(len(findings)), [len(own) for own in findings.names])
-        self._sizes = np.diff(names.indptr)
-        self._holders = sparse.csc_array(names)
+    def __init__(self, findings: Concepts) -> None:
+        self._by_key: dict[str, int] = {}
+        for finding, names in enumerate(findings.names):
+            self._by_key.update(dict.fromkeys([key_of(name_words(name)) for name in names[1:]], finding))
+        for finding, names in enumerate(findings.names):  # a name outranks a synonym
+            self._by_key[key_of(name_words(names[0]))] = finding
 
-    def within(self, clause: list[Clue]) -> Iterator[tuple[int, Clue]]:
-        """Each finding, with one clue that spans those that make it up."""
-        seen: set[int] = set()
-        for first in range(len(clause) - 1):
-            terms: dict[str, None] = dict.fromkeys(clause[first].terms)
-            for last in clause[first + 1 : first + _MOST_CLUES]:
-                if last.end - clause[first].start > _LONGEST:
-                    break
-                terms |= dict.fromkeys(last.terms)
-                for name in self._named_by(list(terms), clause[first], last):
-                    if (finding := int(self._finding[name])) not in seen:
-                        seen.add(finding)
-                        yield finding, Clue(clause[first].start, last.end, (), ())
+    def within(self, phrase: Sequence[Piece]) -> Iterator[tuple[int, Clue]]:
+        """Each finding, with its span."""
+        for first, start in enumerate(phrase):
+            for last in range(first + start.is_named, min(first + _MOST_PIECES, len(phrase))):
+                for kept in _selections(phrase[first : last + 1]):
+                    stems = sorted(stem for piece in kept for stem in piece.stems)
+                    if (finding := self._by_key.get(" ".join(stems))) is not None:
+                        yield finding, Clue(start.start, phrase[last].end, (), ())
 
-    def _named_by(self, terms: list[str], first: Clue, last: Clue) -> list[int]:
-        """Names that have no other word than these, and need both ends."""
-        held = self._names_with(terms)
-        names, counts = np.unique(held, return_counts=True)
-        names = names[counts == self._sizes[names]]
-        for own, other in ((first, last), (last, first)):
-            names = names[
-                np.isin(names, self._names_with([one for one in own.terms if one not in other.terms]))
-            ]
-        return [name for name in names.tolist() if self._is_whole(name)]
 
-    def _names_with(self, terms: list[str]) -> np.ndarray[tuple[int], np.dtype[np.int32]]:
-        starts, names = self._holders.indptr, self._holders.indices
-        parts = [names[starts[term] : starts[term + 1]] for term in self._terms.known(terms)]
-        return np.concatenate([np.empty(0, np.int32), *parts])
-
-    def _is_whole(self, name: int) -> bool:
-        """False if it has a word that is no term, as "high blood pressure" and "pain without swelling" do."""
-        return bool(sum(bool(word.stems) for word in name_words(self._names[name])) == self._sizes[name])
+def _selections(pieces: Sequence[Piece]) -> Iterator[Sequence[Piece]]:
+    """Words of degree may be passed over, and one other that names nothing."""
+    yield pieces
+    inner = pieces[1:-1]
+    plain = [piece for piece in pieces if not (piece.is_degree and piece in inner)]
+    if len(plain) < len(pieces):
+        yield plain
+    # "Red-tinged urine" is red urine, but "a small cut on the forehead" is no small forehead.
+    is_compact = all(after.start - before.end <= 1 for before, after in itertools.pairwise(pieces))
+    for left_out in plain[1:-1] if is_compact or len(plain) > 3 else ():
+        if not left_out.is_named:
+            yield [piece for piece in plain if piece is not left_out]

@@ -22,6 +22,6 @@ def read_cases(file: InputFile, *, with_options: bool) -> Iterator[tuple[str | i
 
 def _case(row: Row) -> TextAndOptions:
     options = row.values.get("options")
-    if isinstance(options, dict):  # by letter, as examinations give them
-        row.values["options"] = list(options.values())
+    if isinstance(options, tuple):  # a JSON object's pairs, as examinations give options by letter
+        row.values["options"] = [option for _, option in options]
     return values.text(row), values.names(row, "options")

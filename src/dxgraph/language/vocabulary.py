@@ -170,6 +170,10 @@ def _built_in_terms() -> Iterable[tuple[str, str, str, list[str]]]:
             yield section, name.strip(), parent.strip(), phrases_in(synonyms)
 
 
+def built_in_names() -> frozenset[str]:
+    return frozenset(name.removeprefix("+") for _, name, _, _ in _built_in_terms())
+
+
 def _add_built_in_terms(drafts: Drafts) -> None:
     for section, marked_name, parent, synonyms in _built_in_terms():
         name = marked_name.removeprefix("+")

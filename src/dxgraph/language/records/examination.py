@@ -30,7 +30,7 @@ def examination_statements(
             if start == subject_stop or not stated or describes_next:
                 continue
             yield _abnormal(lexicon, tokens, start, subject_stop, state), negation
-        elif negation is None:
+        elif negation is None and not (state.stop < stop and words[state.stop].number):  # "normal 3.5-5"
             start, end = _normal_extent(words, state, start, subject_stop, stop, taken)
             if (start, end) == (state.first, state.stop) and state.kind != "normal alone":
                 continue

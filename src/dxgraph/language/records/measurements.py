@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.records.age import age_in_years
+from dxgraph.language.records.ranges import ranged_values
 from dxgraph.language.records.sentence import word_class
-from dxgraph.language.tokens import Tokens
+from dxgraph.language.tokens import Tokens, name_words
 from dxgraph.language.wordlists import phrases_in, section_lines
 
 _LINK_WORDS = "|".join(sorted(word_class("leads to a value")))
@@ -25,6 +26,7 @@ _NO_RESULT = re.compile(
     r"(?i) ?-?(?:day|week|month|year|hour|minute|time|(?:mg|g|ml|meq|mmol|cm|units?)\b(?! ?/))"
 )
 _HIGH_DIASTOLIC = 90
+_REACH_OF_A_FLUID = 12  # tokens
 
 
 @dataclass(frozen=True)
@@ -76,19 +78,48 @@ def _any_name(names: Iterable[str]) -> str:
 
 
 def measured_findings(lexicon: Lexicon, tokens: Tokens) -> list[Span]:
+    """In order. A range that the text gives for a value takes the place of the usual one."""
     pattern, measures = _measures()
     age = age_in_years(tokens.text)
+    ranged = {value.last: value for value in ranged_values(tokens)}
     spans = []
     for match in pattern.finditer(tokens.text):
         first = bisect.bisect_left(tokens.starts, match.start())
         stop = bisect.bisect_left(tokens.starts, match.end())
         if first == stop or _is_something_else(tokens, match, first):
             continue
+        own = ranged.get(bisect.bisect_right(tokens.starts, match.start("value")) - 1)
         for measure in measures.get(" ".join(match["name"].lower().split()), ()):
-            name = _finding(measure, match) if measure.youngest <= age <= measure.oldest else ""
-            if name and (concept := lexicon.link(name)):
-                spans.append(Span(first, stop, concept, measured=True))
-    return spans
+            if own and (name := {"low": measure.when_low, "high": measure.when_high}.get(own.side)):
+                ranged.pop(own.last, None)
+            else:
+                name = (
+                    _finding(measure, match) if measure.youngest <= age <= measure.oldest and not own else ""
+                )
+            if name:
+                spans.append(Span(first, stop, _concept(lexicon, name), measured=True))
+                break
+    spans += (
+        Span(one.first, one.last + 1, _concept(lexicon, one.finding), measured=True)
+        for one in ranged.values()
+        if one.side and one.label
+    )
+    return sorted(spans, key=lambda span: span.first)
+
+
+def _concept(lexicon: Lexicon, name: str) -> Concept:
+    words = name_words(name)
+    known = lexicon.lookup(words) or lexicon.link(f"{name} blood")
+    return known or lexicon.open_concept(words, name, "finding", None)
+
+
+def _is_of_another_fluid(tokens: Tokens, first: int) -> bool:
+    for word in reversed(tokens.words[max(0, first - _REACH_OF_A_FLUID) : first + 1]):
+        if word.text in (".", ";") or word.lower in word_class("of the blood"):
+            return False
+        if word.lower in word_class("other fluid"):
+            return True
+    return False
 
 
 def _is_something_else(tokens: Tokens, match: re.Match[str], first: int) -> bool:
@@ -97,6 +128,8 @@ def _is_something_else(tokens: Tokens, match: re.Match[str], first: int) -> bool
     if earlier and earlier[-1].text in (",", ";", "."):
         earlier = []
     if any(word.lower in word_class("other specimen") for word in earlier):
+        return True
+    if _is_of_another_fluid(tokens, first):
         return True
     # "T 38" and "K 6" are values; "p 0.05", "t(9;22)" and the "hr" of "24 hr 120" are not.
     name = match["name"]

@@ -79,7 +79,9 @@ class SpanFinder:
 def _cue_stop(words: list[Word], span: Span) -> int:
     """The end of the last cue among a phrase's modifiers, or else the phrase's start."""
     modifiers = [word.lower for word in words[span.first : span.stop - 1]]
-    stop = span.first
+    # "Nontender nodules" are there.
+    denying = (at for at in range(span.first, span.stop - 1) if words[at].lower in _DENIED_BY_ONE_WORD)
+    stop = max(denying, default=span.first - 1) + 1
     for file, kinds in _NEVER_MODIFIERS.items():
         matcher = cue_matcher(file)
         if not matcher.openers.isdisjoint(modifiers):
