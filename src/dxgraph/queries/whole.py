@@ -1,6 +1,7 @@
 """Reads a whole graph through the query modules, for front-ends that weigh every disease at once."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,8 +10,7 @@ from dxgraph.kb.content import CONCEPT_COLUMNS, in_order
 from dxgraph.queries.runners import Runner
 from dxgraph.schema.tables import NODES
 
-_TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
-_CONCEPTS = pa.schema([*list(NODES)[:-1], ("lineage", _TEXTS)])
+_TEXT = pa.string()
 _UNITS = pa.schema(
     [
         *((name, _TEXT) for name in ("id", "finding", "disease", "relation", "status", "grade")),
@@ -32,21 +32,29 @@ class WholeGraph:
     citations: pa.Table
     passages: pa.Table
 
+    @classmethod
+    def of(cls, concepts: pa.Table, units: pa.Table, citations: pa.Table, passages: pa.Table) -> Self:
+        """These units, and what they refer to. A row that refers to nothing goes, as during a sync."""
+        labelled = {label: concepts.filter(pc.equal(concepts["label"], label)) for label in CONCEPT_COLUMNS}
+        for label, column in CONCEPT_COLUMNS.items():
+            units = _among(units, column, labelled[label]["id"])
+        citations = _among(_among(citations, "unit", units["id"]), "passage", passages["id"])
+        return cls(
+            pa.concat_tables(
+                _used(labelled[label], units[column]) for label, column in CONCEPT_COLUMNS.items()
+            ),
+            in_order(units, "disease", "finding", "relation").combine_chunks(),
+            citations.sort_by([("unit", "ascending"), ("role", "descending"), ("passage", "ascending")]),
+            in_order(_among(passages, "id", citations["passage"]), "id").combine_chunks(),
+        )
+
 
 def read_whole(runner: Runner) -> WholeGraph:
-    """A row that refers to none is left out, as a sync may be under way."""
-    concepts = runner.table("whole/concepts", _CONCEPTS)
-    units = runner.table("whole/units", _UNITS)
-    citations = runner.table("whole/citations", _CITATIONS)
-    passages = runner.table("whole/passages", _PASSAGES)
-    for label, column in CONCEPT_COLUMNS.items():
-        units = _among(units, column, concepts.filter(pc.equal(concepts["label"], label))["id"])
-    citations = _among(_among(citations, "unit", units["id"]), "passage", passages["id"])
-    return WholeGraph(
-        pa.concat_tables(_used(concepts, label, units[column]) for label, column in CONCEPT_COLUMNS.items()),
-        in_order(units, "disease", "finding", "relation").combine_chunks(),
-        citations.sort_by([("unit", "ascending"), ("role", "descending"), ("passage", "ascending")]),
-        in_order(_among(passages, "id", citations["passage"]), "id").combine_chunks(),
+    return WholeGraph.of(
+        runner.table("whole/concepts", NODES),
+        runner.table("whole/units", _UNITS),
+        runner.table("whole/citations", _CITATIONS),
+        runner.table("whole/passages", _PASSAGES),
     )
 
 
@@ -54,10 +62,10 @@ def _among(rows: pa.Table, column: str, values: pa.ChunkedArray) -> pa.Table:
     return rows.filter(pc.is_in(rows[column], values.combine_chunks()))
 
 
-def _used(concepts: pa.Table, label: str, ids: pa.ChunkedArray) -> pa.Table:
-    rows = in_order(_among(concepts.filter(pc.equal(concepts["label"], label)), "id", ids), "id").to_pylist()
+def _used(concepts: pa.Table, ids: pa.ChunkedArray) -> pa.Table:
+    rows = in_order(_among(concepts, "id", ids), "id").to_pylist()
     present = {row["id"] for row in rows}
     for row in rows:
         row["synonyms"], row["aliases"] = row["synonyms"] or [], row["aliases"] or []  # null in Neo4j
-        row["ancestors"] = [one for one in row["lineage"][1:] if one in present]
+        row["ancestors"] = [one for one in row["ancestors"] if one in present and one != row["id"]]
     return pa.Table.from_pylist(rows, NODES)
