@@ -25,7 +25,7 @@ _SAID_ONCE = [
     ("gout", "Risk factors for gout include male sex."),
     ("migraine", "Migraine causes dizziness."),
     ("hepatitis", "Hepatitis causes dark urine."),
-    ("scurvy", "Scurvy causes bleeding gums and bruising."),
+    ("scurvy", "Scurvy causes bleeding gums and bruising. Sailors knew its corkscrew curls."),
 ]
 
 

@@ -72,12 +72,22 @@ def test_a_paraphrase_counts(diagnoser, words):
 
 @pytest.mark.parametrize("text", ["Her hair is dark and urine was sent.", "A dark stain of some urine."])
 def test_words_of_two_phrases_make_no_finding(diagnoser, text):
-    assert diagnoser.diagnose(text).diagnoses == []
+    assert {one.match for found in diagnoser.diagnose(text).diagnoses for one in found.reasons} <= {"wording"}
 
 
 def test_rare_words_of_an_explanation_are_a_reason(diagnoser):
     gout = diagnoser.diagnose("Joint pain, mostly metatarsophalangeal.").diagnoses[0]
     assert spans(gout.reasons)["metatarsophalangeal"][1] == "wording"
+
+
+def test_words_that_only_a_passage_has_are_shown_apart_from_the_reasons(diagnoser):
+    [scurvy] = diagnoser.diagnose("A sailor with corkscrew curls.").diagnoses
+    assert (scurvy.name, scurvy.reasons) == ("scurvy", [])
+    assert {(one.text, one.source.title) for one in scurvy.echoes} == {
+        ("sailor", "scurvy"),
+        ("corkscrew curls", "scurvy"),
+    }
+    assert not diagnoser.diagnose("A sailor.").diagnoses
 
 
 @pytest.mark.parametrize(
@@ -156,10 +166,10 @@ _PIECES = "fever|no|rash|,|.|\n|her mother|🦶|cough|dark|urine|T 39.5 C|(N < 5
 
 
 @given(st.lists(st.sampled_from(_PIECES.split("|")) | st.text(max_size=3), max_size=25))
-def test_every_span_is_in_the_case_and_every_diagnosis_has_a_reason(diagnoser, words):
+def test_every_span_is_in_the_case_and_every_diagnosis_has_one(diagnoser, words):
     text = " ".join(words)
     for diagnosis in diagnoser.diagnose(text, top=3).diagnoses:
-        assert diagnosis.reasons
+        assert diagnosis.reasons or diagnosis.echoes
         assert all(
             text[one.start : one.end] == one.text != "" for one in diagnosis.reasons + diagnosis.against
         )

@@ -28,6 +28,10 @@ def _diagnosis(place: int, diagnosis: Diagnosis) -> list[str]:
             lines.append(wrapped(f"{ground.explanation or WITHHELD} [{sources}]", "      "))
         if rest := grounds[len(in_full) :]:
             lines.append(wrapped(f"{label}: " + ", ".join(map(_span, rest)), "   "))
+    if diagnosis.echoes:
+        lines.append(
+            wrapped("in its texts: " + ", ".join(f'"{one.text}"' for one in diagnosis.echoes), "   ")
+        )
     if diagnosis.would_settle and place <= _IN_FULL:
         names = (one.finding.name + _mark(one.status) for one in diagnosis.would_settle)
         lines.append(wrapped("look for: " + ", ".join(names), "   "))

@@ -78,12 +78,12 @@ class Atlas:
 
     def sources(self, unit: int) -> list[Source]:
         cited = self.cited[self._first_citation[unit] : self._first_citation[unit + 1]]
-        return [
-            Source(
-                *(self.passages[name][passage].as_py() or "" for name in ("source", "title", "ref", "url"))
-            )
-            for passage in cited.tolist()
-        ]
+        return list(map(self.source, cited.tolist()))
+
+    def source(self, passage: int) -> Source:
+        return Source(
+            *(self.passages[name][passage].as_py() or "" for name in ("source", "title", "ref", "url"))
+        )
 
     def per_disease(self, values: Floats | None = None) -> Floats:
         """The sum of a value of units, or else their number."""

@@ -38,16 +38,22 @@ class Weighing:
     features: dict[str, Floats]
 
     @property
-    def explains_a_finding(self) -> Floats:
-        return np.sign(self.features["findings"] + self.features["paraphrases"])
+    def shares_something(self) -> Floats:
+        return np.sign(self.features["findings"] + self.features["paraphrases"] + self.features["words"])
 
 
 class Scales:
+    """`in_names` has the terms of each finding, and `in_explanations` those of each unit."""
+
     def __init__(self, atlas: Atlas) -> None:
         self._atlas, findings = atlas, atlas.findings
-        self.terms = Terms(atlas.passages["text"].combine_chunks(), [names[0] for names in findings.names])
+        explanations = atlas.units["explanation"].fill_null("").combine_chunks().dictionary_encode()
+        names = [own[0] for own in findings.names]
+        self.terms = Terms(atlas.passages["text"].combine_chunks(), names, explanations.dictionary)
+        in_passages, self.in_names, in_explanations = self.terms.counts
+        self.in_explanations = in_explanations[explanations.indices.to_numpy()]
         self.links = Links(atlas)
-        self.profiles = Profiles(atlas, self.terms, *self.terms.counts)
+        self.profiles = Profiles(atlas, self.terms, in_passages, self.in_names)
         self.traits = Traits(atlas.diseases, self.terms, self.profiles)
         self._paraphrases = Paraphrases(findings)
         self._priors = _priors(atlas) | {"words cited": np.log1p(self.profiles.lengths)}

@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from dxgraph.consult.arrays import Matrix, Numbers
 from dxgraph.consult.atlas import Atlas
 from dxgraph.consult.case import Case, Clue
 from dxgraph.consult.differential import Evidence, Scales, Weighing
 from dxgraph.consult.terms import terms_in
-from dxgraph.schema.diagnosis import Ground, Match, OpenQuestion
+from dxgraph.schema.diagnosis import Echo, Ground, Match, OpenQuestion
 
 _QUESTIONS = 3
 _IF_A_DISEASE = 0.3  # a complication is seldom there to be found at a first visit
-_MOST_BY_WORDING = 3
+_MOST_BY_WORDING, _MOST_ECHOES = 4, 6
 # For a span to count by its words alone, their rarities must add up to this: a word that about one disease in
-# fifty has, or two that one in seven have.
-_LEAST_RARITY = 3.9
+# twenty has, or two that one in five have.
+_LEAST_RARITY = 3.0
 
 
 class Grounds:
@@ -23,9 +25,27 @@ class Grounds:
 
     def __init__(self, atlas: Atlas, scales: Scales, case: Case, weighing: Weighing) -> None:
         self._atlas, self._scales, self._case, self._evidence = atlas, scales, case, weighing.evidence
+        self._reasons: dict[int, list[Ground]] = {}
+        self._least = min(_LEAST_RARITY, scales.profiles.rarest)
+        distinct = {one.terms: one for one in reversed(case.present) if one.weight == 1}.values()
+        rarities = {clue: scales.profiles.rarity_of(clue.terms) for clue in distinct}
+        rare = (clue for clue, rarity in rarities.items() if rarity >= self._least)
+        known = {one: scales.terms.known(one.terms) for one in sorted(rare, key=lambda one: -rarities[one])}
+        self._terms = np.array(sorted({term for terms in known.values() for term in terms}), int)
+        self._rare = {clue: np.searchsorted(self._terms, terms) for clue, terms in known.items()}
 
     def reasons(self, disease: int) -> list[Ground]:
         """The weightiest first. No unit is given twice, and no two spans overlap."""
+        if disease not in self._reasons:
+            self._reasons[disease] = self._found_for(disease)
+        return self._reasons[disease]
+
+    def is_explained(self, disease: int) -> bool:
+        """By a finding, or by two echoes. Age and sex alone are no reason to list a disease."""
+        reasons = self.reasons(disease)
+        return any(one.match != "trait" for one in reasons) or len(self.echoes(disease, reasons)) > 1
+
+    def _found_for(self, disease: int) -> list[Ground]:
         found = self._matched(disease, [one for one in self._evidence if one.kind != "denied"])
         chosen = _distinct(found)
         by_wording = _distinct([*chosen, *self._by_wording(disease)])[len(chosen) :]
@@ -34,6 +54,20 @@ class Grounds:
     def against(self, disease: int) -> list[Ground]:
         found = self._matched(disease, [one for one in self._evidence if one.kind == "denied"])
         return [self.ground(*one) for one in _distinct(found)]
+
+    def echoes(self, disease: int, reasons: Sequence[Ground]) -> list[Echo]:
+        """The rarest of the other spans that one of its passages has all the words of."""
+        profiles, found = self._scales.profiles, []
+        passages = profiles.passages_of(disease)
+        held = self._holding(profiles.in_passages, passages)
+        for clue, columns in self._rare.items():
+            is_free = all(clue.end <= one.start or one.end <= clue.start for one in reasons)
+            if is_free and len(columns) == len(clue.terms) and (whole := held[:, columns].all(axis=1)).any():
+                source = self._atlas.source(int(passages[whole.argmax()]))
+                found.append(Echo(clue.start, clue.end, self._case.text[clue.start : clue.end], source))
+                if len(found) == _MOST_ECHOES:
+                    break
+        return found
 
     def would_settle(self, disease: int, rivals: Sequence[int]) -> list[OpenQuestion]:
         """Its best supported and most specific symptoms that neither the case nor a rival has in any form."""
@@ -96,24 +130,22 @@ class Grounds:
         return "broader" if evidence.finding in self._atlas.findings.ancestors[finding] else "narrower"
 
     def _by_wording(self, disease: int) -> Iterator[tuple[Clue, int, Match]]:
-        """Spans whose every term is in one explanation, other than as part of the disease's name."""
+        """Spans with half or more of their terms in one explanation, other than in the disease's name."""
         atlas, scales = self._atlas, self._scales
-        name = set(terms_in(atlas.diseases[disease].name))
-        rarities = {
-            clue: scales.profiles.rarity_of(set(clue.terms) - name)
-            for clue in self._case.present
-            if clue.weight == 1
-        }
-        least = min(_LEAST_RARITY, scales.profiles.rarest)
-        clues = sorted((one for one in rarities if rarities[one] >= least), key=lambda one: -rarities[one])
         units = atlas.units_of(disease)
-        strongest = units[np.argsort(-scales.links.strength[units], kind="stable")].tolist() if clues else []
-        worded = [(unit, set(terms_in(atlas.value(unit, "explanation")))) for unit in strongest]
-        for clue in clues:
-            holding = [unit for unit, terms in worded if terms.issuperset(clue.terms)]
-            if holding:
-                names = {unit: terms_in(atlas.findings[int(atlas.finding[unit])].name) for unit in holding}
-                yield clue, max(holding, key=lambda unit: len(set(clue.terms) & set(names[unit]))), "wording"
+        name = scales.terms.known(terms_in(atlas.diseases[disease].name))
+        explained = self._holding(scales.in_explanations, units) & ~np.isin(self._terms, name)
+        named = self._holding(scales.in_names, atlas.finding[units]) & explained
+        for clue, columns in self._rare.items():
+            shared = explained[:, columns].sum(axis=1)
+            if 2 * shared.max() >= len(clue.terms):
+                best = np.lexsort((-scales.links.strength[units], -named[:, columns].sum(axis=1), -shared))[0]
+                if scales.profiles.rarity[self._terms[columns]] @ explained[best, columns] >= self._least:
+                    yield clue, int(units[best]), "wording"
+
+    def _holding(self, texts: Matrix, rows: Numbers) -> NDArray[np.bool_]:
+        """For each of these texts, which of the case's rare terms it has."""
+        return np.asarray(texts[rows][:, self._terms].toarray() > 0)
 
 
 def _distinct(found: list[tuple[Clue, int, Match]]) -> list[tuple[Clue, int, Match]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
-from dxgraph.consult.arrays import Floats, Matrix, matrix, rarity, saturated
+from dxgraph.consult.arrays import Floats, Matrix, Numbers, matrix, rarity, saturated
 from dxgraph.consult.atlas import Atlas
 from dxgraph.consult.case import Clue
 from dxgraph.consult.terms import Terms
@@ -25,12 +25,12 @@ class Profiles:
     """`counts` and `weights` have a row for a disease and a column for a term."""
 
     def __init__(self, atlas: Atlas, terms: Terms, passages: Matrix, findings: Matrix) -> None:
-        self._terms = terms
+        self._terms, self.in_passages, self._shares = terms, passages, _shares(atlas)
         by_finding = matrix(atlas.disease, atlas.finding, 1, (len(atlas.diseases), len(atlas.findings)))
-        self.counts = sparse.csc_array(_shares(atlas) @ passages + _OF_A_FINDING * (by_finding @ findings))
+        self.counts = sparse.csc_array(self._shares @ passages + _OF_A_FINDING * (by_finding @ findings))
         self.lengths: Floats = self.counts.sum(axis=1)
         holders = np.diff(self.counts.indptr)
-        self.rarity = rarity(holders, len(atlas.diseases))
+        self.rarity = rarity(np.maximum(holders, 1), len(atlas.diseases))
         self.rarest = float(rarity(np.ones(1, holders.dtype), len(atlas.diseases))[0])
         lengths = self.lengths[self.counts.indices] / (self.lengths.mean() or 1)
         self.weights = self.counts.copy()
@@ -46,6 +46,11 @@ class Profiles:
 
     def rarity_of(self, terms: Iterable[str]) -> float:
         return float(self.rarity[sorted(self._terms.known(terms))].sum())
+
+    def passages_of(self, disease: int) -> Numbers:
+        """Those most about the disease come first."""
+        row = slice(*self._shares.indptr[disease : disease + 2])
+        return np.asarray(self._shares.indices[row][np.argsort(-self._shares.data[row], kind="stable")])
 
     def query(self, clues: list[Clue]) -> dict[int, float]:
         """A term counts once, however often the case has it."""

@@ -58,10 +58,9 @@ class Ranker:
         return Reading(case, weighing, scores, Grounds(self.atlas, self.scales, case, weighing))
 
     def differential(self, reading: Reading, top: int) -> Differential:
-        """Only a disease that explains one of the findings is listed."""
         possible = 1 - self.scales.traits.impossible(reading.case.patient)
-        scored = self._compared(reading, np.flatnonzero(reading.weighing.explains_a_finding * possible))
-        ranked = itertools.islice(scored, _SEARCHED_PER_PLACE * top)
+        scored = self._compared(reading, np.flatnonzero(reading.weighing.shares_something * possible))
+        ranked = filter(reading.grounds.is_explained, itertools.islice(scored, _SEARCHED_PER_PLACE * top))
         listed = folded(self.atlas.diseases, ranked, top)
         return _judged(
             [
@@ -104,6 +103,7 @@ class Ranker:
             grounds.would_settle(disease, [one for one in listed if one != disease][:_RIVALS]),
             [self.atlas.diseases[one] for one in similar],
             any(one.status != "validated" for one in (*reasons, *against)),
+            grounds.echoes(disease, reasons),
         )
 
     def _compared(self, reading: Reading, diseases: Numbers) -> dict[int, float]:
@@ -123,4 +123,4 @@ def _judged(diagnoses: list[Diagnosis]) -> Differential:
     most = max((sum(one.match != "trait" for one in found.reasons) for found in diagnoses), default=0)
     if most >= _LEAST_REASONS:
         return Differential(diagnoses)
-    return Differential(diagnoses, False, _LITTLE if most else _NOTHING)
+    return Differential(diagnoses, False, _LITTLE if diagnoses else _NOTHING)

@@ -38,6 +38,16 @@ class Ground:
 
 
 @dataclass(frozen=True)
+class Echo:
+    """A span whose words are in a passage on the disease, though no unit makes a claim of them."""
+
+    start: int
+    end: int
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
 class OpenQuestion:
     """A finding of the diagnosis that the case does not mention, and that its rivals lack."""
 
@@ -63,6 +73,7 @@ class Diagnosis:
     would_settle: list[OpenQuestion] = field(default_factory=list)
     similar: list[Concept] = field(default_factory=list)
     unconfirmed: bool = False
+    echoes: list[Echo] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
