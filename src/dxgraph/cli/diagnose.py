@@ -4,6 +4,7 @@ examples:
   dxgraph diagnose cases.jsonl --kb kb --top 5 --json
   dxgraph diagnose --kb kb --text "A 60-year-old man has a hot, swollen big toe. No fever."
   dxgraph diagnose --kb kb --text "Fever, cough and a rash." --option measles --option influenza
+  dxgraph diagnose cases.jsonl --kb kb --llm http://localhost:8000/v1 --llm-model NAME
 """
 
 import argparse
@@ -11,7 +12,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import differential, display, options, stores
+from dxgraph.cli import differential, display, models, options, stores
+from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.diagnosis import DiagnosedRow
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.jsonl import json_line
@@ -38,6 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
     options.add_min_confidence(parser)
     options.add_json(parser)
+    models.add_model(parser, "choose the first diagnosis with a model").add_argument(
+        "--dense",
+        nargs="?",
+        const=True,
+        metavar="MODEL",
+        help="the encoder or folder with which it finds units (default: MedCPT)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -45,17 +54,19 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(
             "--option goes with --text", "For a file, add an `options` column and give --options"
         )
-    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
-        diagnoser = dxgraph.Diagnoser(graph)
+    with (
+        stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph,
+        showing_progress() as progress,
+    ):
+        diagnoser = dxgraph.Diagnoser(
+            graph, dense=arguments.dense, kb=arguments.kb, progress=progress, **models.chosen(arguments)
+        )
     for row in _rows(diagnoser, arguments):
         if row.error:
             display.note(f"Not diagnosed: {row.error}")
         if arguments.json:
-            print(
-                json_line(
-                    {"id": row.id, **asdict(row.differential), **({"error": row.error} if row.error else {})}
-                )
-            )
+            fields = {"id": row.id, **asdict(row.differential), "error": row.error}
+            print(json_line({key: value for key, value in fields.items() if value is not None}))
         elif not row.error:
             heading = [display.one_line(f"Case {row.id}")] * (arguments.text is None)
             print(*heading, differential.shown(row.differential), "", sep="\n")

@@ -54,6 +54,7 @@ class Workspace:
         # These cost money or hours, so they outlive every generation.
         self.replies = self.root / "private" / "replies.sqlite"
         self.training = self.root / "private" / "training"
+        self.vectors = self.root / "public" / "unit_vectors"
 
     def path(self, table: str, name: str) -> Path:
         return self.root / ("private" if table in _PRIVATE_TABLES else "public") / table / name
@@ -208,7 +209,8 @@ class Workspace:
         """The shards, drafts and spill that none of these generations needs."""
         needed = {file for manifest in manifests for file in (*manifest.files, *manifest.on_demand.values())}
         paths = (path for area in _AREAS for path in (self.root / area).glob("*/*"))
-        return [path for path in paths if self.relative(path) not in needed and path.parent != self.training]
+        lasting = (self.training, self.vectors)
+        return [path for path in paths if self.relative(path) not in needed and path.parent not in lasting]
 
     def pin(self) -> "Generation":
         """The current generation, whose files stay until it is closed."""

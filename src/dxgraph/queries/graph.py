@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.store import Neo4jGraph
+from dxgraph.kb.vectors import VectorStore
 from dxgraph.queries import naming
 from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
 from dxgraph.queries.whole import WholeGraph, read_whole
@@ -32,8 +33,8 @@ QUERIES = ("search", "findings", "rank", "compare", "evidence", "neighbourhood",
 class Graph:
     """Get one from `KnowledgeBase.graph` or `connect`. A finding or disease is an id, a name or a synonym."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, runner: Runner, vectors: VectorStore | None = None) -> None:
+        self._runner, self._vectors = runner, vectors
 
     def search(self, text: str, *, kind: ConceptKind | None = None, limit: int = 10) -> list[Hit]:
         """Findings and diseases by name, synonym, id or misspelling."""
@@ -135,6 +136,11 @@ class Graph:
 def whole(graph: Graph) -> WholeGraph:
     """Not a method, as it is no part of the public API."""
     return read_whole(graph._runner)
+
+
+def vector_store(graph: Graph) -> VectorStore | None:
+    """That of the workspace which the graph is from, if that is known."""
+    return graph._vectors
 
 
 def _count(number: int | None) -> int:

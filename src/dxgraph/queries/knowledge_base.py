@@ -19,6 +19,7 @@ from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.mirror import Mirror, mirror_of
 from dxgraph.kb.neo4j.sync import checked_state, sync
 from dxgraph.kb.projection import project
+from dxgraph.kb.vectors import VectorStore
 from dxgraph.kb.workspace import Workspace
 from dxgraph.queries import exports
 from dxgraph.queries.embedded_runner import EmbeddedRunner
@@ -39,7 +40,9 @@ class KnowledgeBase:
 
     def __init__(self, kb: str | os.PathLike[str]) -> None:
         self._open = ExitStack()
-        self._generation = self._open.enter_context(closing(Workspace(kb).pin()))
+        workspace = Workspace(kb)
+        self._generation = self._open.enter_context(closing(workspace.pin()))
+        self._vectors = VectorStore(workspace, self._generation.manifest.generation)
         self._graphs: dict[bool, EmbeddedGraph] = {}
 
     @property
@@ -94,7 +97,8 @@ class KnowledgeBase:
         least = checked_confidence(min_confidence)
         if unconfirmed not in self._graphs:
             self._graphs[unconfirmed] = self._open.enter_context(closing(self._open_graph(unconfirmed)))
-        return Graph(EmbeddedRunner(self._graphs[unconfirmed], min_confidence=least, seconds=timeout))
+        runner = EmbeddedRunner(self._graphs[unconfirmed], min_confidence=least, seconds=timeout)
+        return Graph(runner, self._vectors)
 
     def export(
         self,
@@ -199,3 +203,9 @@ class KnowledgeBase:
             with suppress(OSError), atomically(path) as draft:  # the workspace may be read-only
                 shutil.copyfile(made, draft)
         return EmbeddedGraph(made)
+
+
+def synced_vector_store(kb: str | os.PathLike[str], version: GraphVersion) -> VectorStore | None:
+    """None unless Neo4j holds just what the workspace does, as it may still have a forgotten source."""
+    with KnowledgeBase(kb) as opened:
+        return opened._vectors if version.complete and opened.is_synced_as(version) else None

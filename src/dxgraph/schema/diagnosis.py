@@ -66,12 +66,29 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
+class ModelReport:
+    """What a language model did. Only if it `chose` is the first diagnosis its own, and never any other.
+
+    `dropped` counts its reasons that failed a check. Of its earlier choices, it withdrew the `suspected`
+    ones itself, and the `unsupported` ones were left with no reason. The rest is what did not fit a prompt.
+    """
+
+    chose: bool
+    dropped: int
+    suspected: list[str]
+    unsupported: list[str]
+    characters_cut: int
+    options_left_out: int
+
+
+@dataclass(frozen=True)
 class Differential:
-    """Best first. If there was not `enough` to go on, `note` says why."""
+    """Best first. If there was not `enough` to go on, `note` says why. JSON leaves out a `model` of None."""
 
     diagnoses: list[Diagnosis]
     enough: bool = True
     note: str = ""
+    model: ModelReport | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from dxgraph.kb.files import remove
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, Workspace
@@ -67,6 +68,7 @@ def forget(
             shards["tombstones"] = after.store(workspace)
             manifest = _with_inputs(workspace, previous, shards, workers, ray, progress)
         workspace.publish(manifest)
+        remove(workspace.vectors)
         purge_replies(workspace, Generation(workspace, manifest))
         trainings = purge_trainings(workspace, Generation(workspace, manifest))
         pinned = sorted(

@@ -14,7 +14,7 @@ from dxgraph.ingest.objects import StoredObject
 from dxgraph.ingest.uris import locate
 from dxgraph.kb.content import Content
 from dxgraph.kb.embedded import GRAPH_SUFFIX, write_graph
-from dxgraph.kb.files import write_table
+from dxgraph.kb.files import remove, write_table
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.projection import project
 from dxgraph.kb.snapshot import FILES, Snapshot, read_snapshot
@@ -44,6 +44,7 @@ def import_snapshot(snapshot: str | os.PathLike[str], kb: str | os.PathLike[str]
         if damaged or (manifest.rules, manifest.last_inputs) != (rules_hash(), given.checksum):
             manifest = _next(workspace, manifest, given)
         workspace.publish(manifest)
+        remove(workspace.vectors)  # the snapshot's maker may have forgotten a source
         workspace.collect(manifest)
     return Status(**manifest.counts, generation=manifest.generation)
 

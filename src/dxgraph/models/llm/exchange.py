@@ -14,12 +14,14 @@ class Request:
     """`messages` are pairs of a role and a text. With no JSON `schema`, it asks for a yes or a no.
 
     `sample` 0 is the likeliest reply. Any other number is the seed of a sampled one.
+    `accepted` is a looser schema than the one that steers the model, where a reply need fit only that.
     """
 
     messages: tuple[tuple[str, str], ...]
     schema: dict[str, Any] | None = None
     max_tokens: int = 1
     sample: int = 0
+    accepted: dict[str, Any] | None = None
 
 
 class Fault(StrEnum):

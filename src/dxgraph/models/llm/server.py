@@ -69,7 +69,11 @@ class ServerBackend:
         completion = self._completion(request, stop)
         if isinstance(completion, Fault):
             return completion
-        return Fault.TRUNCATED if completion.is_cut else parsed(completion.text, request.schema)
+        return (
+            Fault.TRUNCATED
+            if completion.is_cut
+            else parsed(completion.text, request.accepted or request.schema)
+        )
 
     def _verdict(self, request: Request, stop: Stop) -> float | Fault:
         if not self._gave_logprobs and self._wasted_a_call:

@@ -123,9 +123,14 @@ def check_calls(settings: Settings, options: CallOptions, *, has_records: bool) 
     # The cascade's explainer and validator see no record.
     readers: list[Role] = ["extractor", "validator"] if settings.is_sekad else ["extractor"]
     for role in readers:
-        url = settings.model_of(role)[0]
-        if role in settings.model_roles and url != LOCAL and not is_loopback(url):
-            raise InputError(
-                f"The {role} would send patient records to another machine, {urlsplit(url).hostname}",
-                "Add --send-records if you may. Names and identifiers are masked first, but some are missed",
-            )
+        if role in settings.model_roles:
+            check_destination(role, settings.model_of(role)[0])
+
+
+def check_destination(reader: str, url: str) -> None:
+    """For a model that reads records, in a run that may not send them away."""
+    if url != LOCAL and not is_loopback(url):
+        raise InputError(
+            f"The {reader} would send patient records to another machine, {urlsplit(url).hostname}",
+            "Add --send-records if you may. Names and identifiers are masked first, but some are missed",
+        )
