@@ -356,7 +356,6 @@ def test_a_real_model_gives_usable_replies(graph, llama):
     """It is too small to diagnose well, so its choice is free."""
     diagnoser = dxgraph.Diagnoser(graph, llm=llama.url, llm_model=llama.model, dense=ONNX)
     found = diagnoser.diagnose(CASE, options=["pneumonia"])
-    print(found.note, found.model, spans(found))
     report = found.model
     assert report.chose + len(report.suspected) + len(report.unsupported) == 1
     for reason in found.diagnoses[0].reasons:

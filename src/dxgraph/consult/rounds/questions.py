@@ -49,7 +49,7 @@ class Questions:
             (f"F{at}: {fact}" for at, fact in enumerate(facts, 1)), _FACT_TOKENS + _NAME_TOKENS // 2
         )
         labels = [line.partition(":")[0] for line in lines]
-        schema = _object(reasons=_list(_object(fact=_one_of(labels or [_NONE]), span=_PHRASE), MOST_REASONS))
+        schema = _object(reasons=_list(_object(span=_PHRASE, fact=_one_of(labels or [_NONE])), MOST_REASONS))
         # From a server that ignores the schema, a bad citation costs one reason and not the whole reply.
         reason = {"type": "object", "properties": {"span": _PHRASE}, "required": ["span"]}
         accepted = _object(reasons=_list(reason, MOST_REASONS))
