@@ -14,6 +14,7 @@ from dxgraph.cli import (
     diagnose,
     diff,
     display,
+    evaluate,
     export,
     extract,
     forget,
@@ -41,6 +42,7 @@ _COMMANDS = (
     diff,
     verify,
     forget,
+    evaluate,
     train,
 )
 
