@@ -25,6 +25,21 @@ def ordinary_words(names: Iterable[str]) -> frozenset[str]:
     return frozenset(word for word, count in Counter(map(str.lower, lower)).items() if count > against[word])
 
 
+def as_written(title: str, text: str) -> str:
+    """Lowers the words of a title that its text writes in lower case, and never as a proper name."""
+
+    def cased(word: re.Match[str]) -> str:
+        lower = word[0].lower()
+        common = word[0].istitle() and f" {lower}" in text and not _is_proper(word[0], text)
+        return lower if common and lower in _WORD.findall(text) else word[0]
+
+    return _WORD.sub(cased, title)
+
+
+def _is_proper(word: str, text: str) -> bool:
+    return any(before[-1:].islower() for before in text.split(f" {word}")[:-1])
+
+
 def in_sentence_case(name: str, ordinary: frozenset[str]) -> str:
     if name.islower():
         return name

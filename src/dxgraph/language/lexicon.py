@@ -83,14 +83,15 @@ def form_of(words: Iterable[Word]) -> str:
 
 def is_vague(stems: Sequence[str]) -> bool:
     """True of "skin changes", "neurologic symptoms" and "genetic disorder"."""
-    if _VAGUE.issuperset(stems) or " ".join(stems) in _anatomy_keys():
+    if _VAGUE.issuperset(stems) or " ".join(stems) in _no_finding_keys():
         return True
     return not _GENERAL.isdisjoint(stems) and _GENERAL_OR_PLACE.issuperset(stems)
 
 
 @functools.cache
-def _anatomy_keys() -> frozenset[str]:
-    return frozenset(key_of(name_words(name)) for name in phrases("words", "no finding"))
+def _no_finding_keys() -> frozenset[str]:
+    names = phrases("words", "no finding") | phrases("corrections", "no finding")
+    return frozenset(key_of(name_words(name)) for name in names)
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -1,6 +1,7 @@
 """Builds the lexicon's tables from vocabularies and the corpus's titles."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -18,9 +19,10 @@ from dxgraph.language.vocabulary import (
     key_and_form,
     merge_vocabularies,
 )
-from dxgraph.language.wordlists import phrases
+from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 
 _LEVELS = ("Elevated", "Increased", "Decreased", "Reduced", "Low", "High")
+_TYPED = re.compile(r"(?i)(.+?)(?:,.+| type \w+| \w+ type| \d+[a-z]?| due to .+)")
 
 
 @functools.cache
@@ -35,6 +37,7 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
     current = {alias: draft.id for draft in drafts.by_id.values() for alias in sorted(draft.aliases)}
     current |= {id: id for id in drafts.by_id}
     concepts = []
+    misfiled = _misfiled(drafts)
     names: set[tuple[str, str, str, int]] = set()
     ordinary = ordinary_words(
         name for draft in drafts.by_id.values() for name, rank in draft.names.items() if rank != TITLE
@@ -45,9 +48,8 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
         }
         for name, rank in usable.items():
             names.update((*key_and_form(variant), id, rank) for variant in _variants(name))
-        parents = {current[parent] for parent in draft.parents if parent in current} | _without_degree(
-            drafts, draft
-        )
+        parents = {current[parent] for parent in draft.parents if parent in current}
+        parents |= _without_degree(drafts, draft) | _without_type(drafts, draft)
         concepts.append(
             {
                 "id": id,
@@ -55,7 +57,7 @@ def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle
                 "kind": draft.kind,
                 "phenotype": draft.phenotype,
                 "vague": not draft.built_in and _is_grouping(draft),
-                "parents": sorted(parents - {id}),
+                "parents": sorted(parent for parent in parents - {id} if (id, parent) not in misfiled),
                 "aliases": sorted(draft.aliases - {id}),
                 "synonyms": sorted(set(usable) - {draft.name}),
             }
@@ -86,10 +88,19 @@ def _names_table(names: set[tuple[str, str, str, int]]) -> pa.Table:
     return pa.table(list(zip(*ordered, strict=True)), schema=NAMES) if ordered else NAMES.empty_table()
 
 
+def _misfiled(drafts: Drafts) -> set[tuple[str, str]]:
+    """Ids of terms, each with a parent that it is no narrower form of."""
+    pairs = set()
+    for line in section_lines("corrections")["not narrower"]:
+        parent, _, children = line.partition(">")
+        if broad := drafts.owner(parent.strip()):
+            pairs |= {(one.id, broad.id) for child in phrases_in(children) if (one := drafts.owner(child))}
+    return pairs
+
+
 def _is_cased(draft: Draft) -> bool:
     """Disease vocabularies capitalise only proper names. HPO and titles capitalise any first word."""
-    labelled = draft.names.get(draft.name) == LABEL and draft.id.startswith(("DOID:", "MONDO:"))
-    return draft.built_in or labelled
+    return draft.settled or (draft.name == draft.label and draft.id.startswith(("DOID:", "MONDO:")))
 
 
 def _without_degree(drafts: Drafts, draft: Draft) -> set[str]:
@@ -98,6 +109,13 @@ def _without_degree(drafts: Drafts, draft: Draft) -> set[str]:
     is_finding = draft.kind != "disease" or draft.id.startswith("HP:")
     plain = drafts.owner(rest) if is_finding and degree.lower() in phrases("words", "degree") else None
     return {plain.id} if plain else set()
+
+
+def _without_type(drafts: Drafts, draft: Draft) -> set[str]:
+    """No vocabulary says so of a title, but "Porphyria, variegate type" is a porphyria."""
+    typed = _TYPED.fullmatch(draft.name) if draft.kind == "disease" and not draft.parents else None
+    plain = drafts.owner(typed[1]) if typed and " and " not in draft.name else None
+    return {plain.id} if plain and plain.kind == "disease" else set()
 
 
 def _is_grouping(draft: Draft) -> bool:

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
+from dxgraph.language.adjectives import describes_something_else
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import Word
@@ -48,6 +49,8 @@ def match_names(lexicon: Lexicon, words: list[Word], first: int, stop: int) -> l
                 break
             code += word.code
             if code in names and (concept := lexicon.lookup(words[start:end], in_order=not reorderable)):
+                if end - start == 1 and describes_something_else(words, start, first, stop):
+                    continue
                 found.append(Span(start, _after_silent(words, end, stop), concept))
     found += _predicated(lexicon, words, first, stop)
     return _longest(found) if len(found) > 1 else found

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from dxgraph.language.abbreviations import common_abbreviations, looks_abbreviated
+from dxgraph.language.casing import as_written
 from dxgraph.language.lexicon import is_vague
-from dxgraph.language.titles import may_name_one_disease, parse_title
+from dxgraph.language.synonyms import is_loose, stands_apart
+from dxgraph.language.titles import may_name_one_disease, parse_title, without_patients
 from dxgraph.language.tokens import name_words
 from dxgraph.language.vocabulary import (
     CORPUS_SYNONYM,
@@ -106,6 +108,7 @@ def link_titles(drafts: Drafts, titles: Sequence[CorpusTitle]) -> dict[str, Draf
                 and len(key_and_form(name)[0]) > 4
                 and _is_specific(name)
                 and not nested(name, topic.name)
+                and not is_loose(key_and_form(name)[0], topic.key)
             ):
                 drafts.add_name(linked[topic.key], name, CORPUS_SYNONYM)
     _name_as_titled(by_title)
@@ -119,7 +122,7 @@ def _topics(titles: Sequence[CorpusTitle]) -> list[_Topic]:
     return [
         _Topic(
             key,
-            min(map(_title_name, group), key=lambda name: (sum(map(str.isupper, name)), name)),
+            _plainest_name(group),
             group,
             _other_names(group),
             [aside for title in group for aside in parse_title(title.title).other_names],
@@ -152,10 +155,16 @@ class _Linker:
             for topic in _agreeing(draft, topics):
                 self._anchor(topic, draft)
         # Of two titles for one new disease, the one with more names makes the concept.
-        for topic in sorted(self._topics, key=lambda topic: -len(topic.other_names)):
+        # "Gout in children" waits for "Gout".
+        for topic in sorted(
+            self._topics, key=lambda topic: (bool(without_patients(topic.name)), -len(topic.other_names))
+        ):
             if topic.key in self._linked or not may_name_one_disease(topic.name):
                 continue
-            disputed = bool(self._drafts.claimants(topic.name))
+            if draft := self._in_anyone(topic):
+                self._linked[topic.key] = draft
+                continue
+            disputed = bool(self._drafts.claimants(topic.name)) or stands_apart(topic.key)
             if not disputed and (draft := self._reworded(topic) or self._by_synonyms(topic)):
                 self._linked[topic.key] = draft
             elif topic.clinical or names_a_disease(topic.name):
@@ -178,6 +187,13 @@ class _Linker:
             for name in topic.other_names:
                 self._listed_by[key_and_form(name)[0]].add(draft)
             self._titled.update({key_and_form(aside)[0]: draft for aside in topic.asides})
+
+    def _in_anyone(self, topic: _Topic) -> Draft | None:
+        """Links "Pediatric asthma" to asthma, unless a vocabulary takes it for a disease of its own."""
+        name = without_patients(topic.name)
+        if not name or self._drafts.claimants(topic.name):
+            return None
+        return self._linked.get(key_and_form(name)[0]) or self._drafts.owner(name)
 
     def _reworded(self, topic: _Topic) -> Draft | None:
         """Links "Zika virus infection" to "Zika virus", and "ataxia 4" to "ataxia type 4"."""
@@ -207,6 +223,7 @@ class _Linker:
         if (
             draft.kind != "disease"
             or is_class
+            or is_loose(topic.key, key_and_form(draft.name)[0])
             or any(_differ_in_kind(topic.name, name) for name in (draft.name, *draft.names))
         ):
             return None
@@ -244,7 +261,9 @@ def _as_disease(name: str) -> str:
     """An article titled with a germ is about the infection that it causes."""
     words = name_words(name)
     germ = words[0].form in forms_of("genus") or words[-1].form.endswith("virus")
-    return f"{name} infection" if germ and not names_a_disease(name) else name
+    if not germ or names_a_disease(name):
+        return name
+    return f"{name.removesuffix('es') if name.endswith('viruses') else name} infection"
 
 
 def _agreeing(draft: Draft, topics: list[_Topic]) -> list[_Topic]:
@@ -287,6 +306,11 @@ def _differ_in_kind(one: str, other: str) -> bool:
     return qualified or nested(one, other) or (all(numbers) and numbers[0] != numbers[1])
 
 
+def _plainest_name(group: Sequence[CorpusTitle]) -> str:
+    name = min(map(_title_name, group), key=lambda name: (sum(map(str.isupper, name)), name))
+    return as_written(name, " ".join(opening for title in group for opening in title.openings))
+
+
 def _title_name(title: CorpusTitle) -> str:
     name = parse_title(title.title).name
     return common_abbreviations()[name].long_form if name in common_abbreviations() else name
@@ -321,12 +345,13 @@ def _name_as_titled(topics: dict[str, Draft]) -> None:
     """Shows a concept under the name that articles use, where none uses the vocabulary's label."""
     keys: dict[Draft, Counter[str]] = defaultdict(Counter)
     for title, draft in topics.items():
-        keys[draft][key_and_form(parse_title(title).name)[0]] += 1
+        name = parse_title(title).name
+        keys[draft][key_and_form(without_patients(name) or name)[0]] += 1
     for draft, used in keys.items():
         titled = [name for name in sorted(draft.names) if key_and_form(name)[0] in used]
         if (
             titled
-            and not draft.built_in
+            and not draft.settled
             and not draft.name.endswith(" infection")
             and key_and_form(draft.name)[0] not in used
         ):

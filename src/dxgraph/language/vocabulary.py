@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from dxgraph.language.abbreviations import looks_abbreviated
 from dxgraph.language.lexicon import form_of, key_of
+from dxgraph.language.synonyms import is_loose, stands_apart
 from dxgraph.language.tokens import name_words
 from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 from dxgraph.language.words import forms_of
@@ -28,6 +29,8 @@ class Draft:
     kind: str
     phenotype: bool = False
     built_in: bool = False
+    settled: bool = False  # the built-in list gives its name
+    label: str = ""  # the name that it was made with
     described: bool = False  # an article gives its symptoms
     names: dict[str, int] = field(default_factory=dict)
     parents: set[str] = field(default_factory=set)
@@ -48,13 +51,29 @@ class Drafts:
         self._claims: dict[str, list[tuple[int, str, Draft]]] = defaultdict(list)
 
     def new(self, id: str, name: str, kind: str) -> Draft:
-        return self.by_id.setdefault(id, Draft(id, name, kind))
+        return self.by_id.setdefault(id, Draft(id, name, kind, label=name))
 
     def add_name(self, draft: Draft, name: str, rank: int) -> None:
         key, form = key_and_form(name)
         if key and rank < draft.names.get(name, CORPUS_SYNONYM + 1):
             draft.names[name] = rank
             self._claims[key].append((rank, form, draft))
+
+    def absorb(self, draft: Draft, other: Draft) -> None:
+        del self.by_id[other.id]
+        draft.aliases |= other.aliases
+        draft.parents |= other.parents
+        draft.phenotype |= other.phenotype
+        for name, rank in other.names.items():
+            claims = self._claims[key_and_form(name)[0]]
+            claims[:] = [claim for claim in claims if claim[2] is not other]
+            self.add_name(draft, name, rank)
+
+    def labelled(self, name: str) -> list[Draft]:
+        """The concepts that a vocabulary labels with a name, in these words."""
+        key, form = key_and_form(name)
+        claims = self._claims.get(key, ())
+        return [draft for rank, claimed, draft in claims if rank == LABEL and claimed == form]
 
     def claimants(self, name: str) -> list[Draft]:
         return list(dict.fromkeys(draft for _, _, draft in self._claims.get(key_and_form(name)[0], ())))
@@ -81,7 +100,7 @@ def merge_vocabularies(vocabularies: Sequence[pa.Table]) -> Drafts:
         by_prefix[_precedence(id, term["kind"])].append(id)
     drafts = Drafts()
     for _, ids in sorted(by_prefix.items()):
-        usable = {id: [name for name in terms[id]["synonyms"] if _usable(name)] for id in ids}
+        usable = {id: _exact_names(terms[id]["name"], terms[id]["synonyms"]) for id in ids}
         twins = _twins(drafts, {id: (terms[id]["name"], usable[id]) for id in ids})
         for id in ids:
             term = terms[id]
@@ -125,6 +144,11 @@ def _usable(name: str) -> bool:
     )
 
 
+def _exact_names(label: str, synonyms: Sequence[str]) -> list[str]:
+    key = key_and_form(label)[0]
+    return [name for name in synonyms if _usable(name) and not is_loose(key_and_form(name)[0], key)]
+
+
 def _twins(drafts: Drafts, terms: dict[str, tuple[str, list[str]]]) -> dict[str, Draft]:
     """Pairs each term with at most one earlier concept, where a label of one is a name of the other.
 
@@ -138,7 +162,7 @@ def _twins(drafts: Drafts, terms: dict[str, tuple[str, list[str]]]) -> dict[str,
         labelled = {
             draft for name in synonyms for draft in drafts.claimants(name) if _same_key(draft.name, name)
         }
-        if len(labelled) == 1:
+        if len(labelled) == 1 and not stands_apart(key_and_form(label)[0]):
             draft = labelled.pop()
             if not nested(draft.name, label):
                 offers[draft].append((2, id))
@@ -162,32 +186,47 @@ def nested(one: str, other: str) -> bool:
     return first < second or second < first
 
 
-def _built_in_terms() -> Iterable[tuple[str, str, str, list[str]]]:
+def _built_in_terms() -> Iterable[tuple[str, str, list[str], list[str]]]:
     for section, lines in section_lines("terms").items():
         for line in lines:
             head, _, synonyms = line.partition("=")
-            name, _, parent = head.partition("<")
-            yield section, name.strip(), parent.strip(), phrases_in(synonyms)
+            name, _, parents = head.partition("<")
+            yield section, name.strip(), phrases_in(parents), phrases_in(synonyms)
 
 
 def _add_built_in_terms(drafts: Drafts) -> None:
-    for section, marked_name, parent, synonyms in _built_in_terms():
+    precedence = {id: at for at, id in enumerate(drafts.by_id)}
+    lineage = []
+    for section, marked_name, parents, synonyms in _built_in_terms():
         name = marked_name.removeprefix("+")
-        draft = drafts.owner(name)
-        if draft is None and synonyms and marked_name == name:
-            draft = drafts.owner(synonyms[0])
-        apart = (
-            draft
-            and marked_name != name
-            and not any(rank == LABEL and _same_key(label, name) for label, rank in draft.names.items())
-        )
-        if draft is None or apart or draft.built_in:
-            draft = drafts.new(phrase_id(key_and_form(name)[0]), name, "")
-        draft.name, draft.built_in = name, True
-        draft.kind = {"symptom": "finding", "condition": "disease"}.get(section, section)
-        draft.phenotype = section == "symptom" or (draft.phenotype and section == "condition")
+        found = _joined(drafts, name, synonyms, apart=marked_name != name)
+        if section in ("condition", "either"):
+            found += [one for other in synonyms for one in drafts.labelled(other) if not one.settled]
+        found = sorted(set(found), key=lambda one: precedence[one.id])
+        draft = found[0] if found else drafts.new(phrase_id(key_and_form(name)[0]), name, "finding")
+        for other in found[1:]:
+            drafts.absorb(draft, other)
+        draft.name, draft.settled = name, True
+        if section == "either":
+            draft.phenotype = True
+        else:
+            draft.built_in = True
+            draft.kind = {"symptom": "finding", "condition": "disease"}.get(section, section)
+            draft.phenotype = section == "symptom" or (draft.phenotype and section == "condition")
         draft.aliases.add(phrase_id(key_and_form(name)[0]))
         for synonym in (name, *synonyms):
             drafts.add_name(draft, synonym, BUILT_IN)
-        if parent and (broader := drafts.owner(parent)):
+        lineage += [(draft, parent) for parent in parents]
+    for draft, parent in lineage:
+        if broader := drafts.owner(parent):
             draft.parents.add(broader.id)
+
+
+def _joined(drafts: Drafts, name: str, synonyms: Sequence[str], *, apart: bool) -> list[Draft]:
+    """The vocabulary's concept that a built-in term stands for, if any."""
+    draft = drafts.owner(name)
+    if draft is None and synonyms and not apart:
+        draft = drafts.owner(synonyms[0])
+    if draft is None or draft.settled or (apart and draft not in drafts.labelled(name)):
+        return []
+    return [draft]

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.reference.frames import DISMISSED
-from dxgraph.language.vocabulary import key_and_form
+from dxgraph.language.vocabulary import key_and_form, names_a_disease
 from dxgraph.language.wordlists import phrases
 from dxgraph.workers.support import Support
 
@@ -97,6 +97,8 @@ def _is_plainly_narrower(lexicon: Lexicon, support: Support, broader: str) -> bo
         return False
     if concept is wider or _says(support, wider.name):
         return True
+    if wider.kind == "finding" and names_a_disease(concept.name) and not names_a_disease(wider.name):
+        return False  # Horner syndrome is filed under ptosis
     if wider.name in phrases("words", "needs its own statement"):
         return wider.name == "pain" and broader in concept.parents
     named = [
@@ -110,7 +112,18 @@ def _holds_name(lexicon: Lexicon, support: Support, broader: str) -> bool:
     concept = lexicon.concepts[broader]
     if concept.vague or concept.name in phrases("words", "needs its own statement"):
         return False
+    if support.relation != "symptom" and _is_a_disease_apart(lexicon, support, concept):
+        return False
     return broader == support.inner or _says(support, concept.name)
+
+
+def _is_a_disease_apart(lexicon: Lexicon, support: Support, broader: Concept) -> bool:
+    """Whether it is more than the finding in its name: what Fanconi anemia leads to, anemia does not."""
+    named = lexicon.concepts.get(support.inner or support.finding)
+    if named is None or named.kind != "disease":
+        return False
+    eponymous = any(word.istitle() for word in support.name.replace("-", " ").split())
+    return eponymous if named is broader else eponymous or not named.phenotype
 
 
 def _says(support: Support, name: str) -> bool:
