@@ -1,4 +1,4 @@
-"""Decides whether a lone adjective names its finding: "feels weak" does, "weak and brittle bones" does not."""
+"""Whether a lone adjective names its finding: "feels weak" does, "weak and brittle bones" does not."""
 
 from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 from dxgraph.language.words import Word, stem_of
