@@ -19,6 +19,8 @@ __all__ = ["LocalBackend", "LocalModel", "load_model", "model_key"]
 
 # Requests that are sorted and batched together. Their replies come at once.
 _WINDOW = 32
+# A large model can take a CPU a minute for one, and a killed run loses those that have not come.
+_WINDOW_ON_A_CPU = 8
 # On a CPU, a larger model trades the last digits of its probabilities for speed and memory.
 _LARGEST_IN_FULL = 2**30
 
@@ -95,7 +97,8 @@ class LocalBackend:
     def answer(self, requests: Iterable[Request]) -> Iterator[tuple[Request, Reply]]:
         unread = iter(requests)
         waiting: list[Request] = []
-        while waiting := [*waiting, *itertools.islice(unread, _WINDOW - len(waiting))]:
+        window = _WINDOW if self._gpu else _WINDOW_ON_A_CPU
+        while waiting := [*waiting, *itertools.islice(unread, window - len(waiting))]:
             answered = self._affordable(waiting)
             yield from answered
             waiting = waiting[len(answered) :]
