@@ -7,6 +7,7 @@ import pytest
 import dxgraph
 
 SYMPTOM, CAUSE, RISK = "symptom", "cause", "risk_factor"
+TESTS, EXAM = "Evaluation", "History and Physical"
 
 # text, then every (finding, relation) that it states of its disease, then optionally its section
 CASES = [
@@ -52,7 +53,54 @@ CASES = [
     ("Patients have reduced flushing.", {"reduced flushing": SYMPTOM}),
     ("Tenderness is the most consistent sign.", {"tenderness": SYMPTOM}),
     ("{D} causes neurologic symptoms and skin changes.", {}),
+    (
+        "Biopsy shows foamy spindle cells and hyperreflectivity.",
+        dict.fromkeys(["foamy spindle cells", "hyperreflectivity"], SYMPTOM),
+        TESTS,
+    ),
+    ("Radiographs reveal scalloping of the tibia.", {"scalloping of the tibia": SYMPTOM}, TESTS),
+    ("Biopsy shows normal spindle cells, and a histologic margin.", {}, TESTS),
+    ("Clue cells are epithelial cells.", {}, TESTS),
+    # results
+    ("Dermoscopy shows telangiectasia.", {"telangiectasia": SYMPTOM}, TESTS),
+    (
+        "Serum zorbase and quilase levels are often elevated.",
+        dict.fromkeys(["elevated zorbase", "elevated quilase levels"], SYMPTOM),
+        TESTS,
+    ),
+    ("The spleen is enlarged.", {"splenomegaly": SYMPTOM}, EXAM),
+    ("Leukocytosis may be seen.", {"leukocytosis": SYMPTOM}, TESTS),
+    ("Leukocytosis may be seen in smokers. Bruising may occur.", {}, TESTS),
+    ("The zorbase level may be high or low. The test is positive. The mortality rate is high.", {}, TESTS),
+    ("If zorbase is elevated, repeat it.", {}, TESTS),
+    # descriptions and histories
+    ("The lesions are pustules on a firm base.", {"pustule": SYMPTOM}, EXAM),
+    ("Malignant lesions are pustules.", {}, EXAM),
+    ("It appears as a papule.", {"papule": SYMPTOM}),
+    ("Vertigo is a daily burden at work.", {"vertigo": SYMPTOM}, EXAM),
+    ("Vertigo suggests a lesion elsewhere.", {}, EXAM),
+    ("Dysphagia can lead to weight loss.", {"dysphagia": SYMPTOM, "weight loss": SYMPTOM}, EXAM),
+    ("It is associated with tinnitus.", {"tinnitus": SYMPTOM}, EXAM),
+    ("One may observe pallor.", {"pallor": SYMPTOM}, EXAM),
+    ("The usual presentation is with fever.", {"fever": SYMPTOM}),
+    ("The main sign in childhood is fever.", {"fever": SYMPTOM}),
+    ("Skin:\n- pallor\n- jaundice", {"pallor": SYMPTOM, "jaundice": SYMPTOM}, EXAM),
+    ("Patients often give a history of smoking.", {"smoking": RISK}, EXAM),
+    # mere mentions
+    ("Patients have a headache after an accident (such as a fall).", {"headache": SYMPTOM}),
+    ("Patients have wheezing at night or with fever.", {"wheezing": SYMPTOM}),
+    ("Causes of poor sleep, such as cough, may be seen.", {}, EXAM),
+    ("Due to anemia, the heart works harder.", {}),
+    ("A patient may have anemia if the count drops.", {}),
+    ("Another entity is gout with an unknown incidence.", {}),
+    # subtypes
+    ("Primary {d} causes fever.", {}),
+    ("Secondary {d} is rarer. It causes fever.", {}),
+    ("{D}, spinal type causes fever.", {}),
+    ("People with {d} due to a poor diet have nystagmus.", {}),
+    ("Female carriers have tremor.", {}),
     # causes and risks
+    ("Factors that lead to an increased risk of {d} include obesity.", {"obesity": RISK}),
     ("{D} is caused by Streptococcus pneumoniae.", {"Streptococcus pneumoniae": CAUSE}),
     ("It is caused by mutations in the ABC1 or XYZ2 gene.", {"ABC1 mutation": CAUSE, "XYZ2 mutation": CAUSE}),
     ("Smoking raises the risk of {d}.", {"smoking": RISK}),
@@ -82,6 +130,9 @@ CASES = [
     ("Wheezing is characteristic of asthma.", {}),
     ("Patients with the juvenile form of {d} have seizures.", {}),
     ("Caregivers of patients often develop back pain.", {}),
+    ("Doctors also think of gout. This condition causes fever.", {}),
+    ("These disorders cause fever.", {}),
+    ("When a murmur is heard, it may be due to anemia.", {}),
     # denial and doubt
     ("{D} does not cause fever.", {}),
     ("Patients have a rash without itching.", {"rash": SYMPTOM}),

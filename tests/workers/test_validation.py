@@ -14,6 +14,8 @@ ARTICLES = [
         "Examination shows a sandpaper rash. Dizziness is a side effect of antibiotics.",
     ),
     ("Beacon", "Scarlet fever", "It is sometimes mistaken for measles. The main sign is a sandpaper rash."),
+    ("Cairn", "Scarlet fever", "Complications include heart failure."),
+    ("Delta", "Scarlet fever", "Patients have fears about heart failure."),
     ("Atlas", "Gout", "Symptoms include:\n- fever\n- joint pain\n- heel pain\nGout does not cause jaundice."),
     (
         "Beacon",
@@ -38,6 +40,20 @@ ARTICLES = [
     ("Atlas", "Nutrition", "Diets differ. Pellagra can lead to:\n- glossitis"),
     ("Beacon", "Vitamins", "In time, pellagra results in glossitis and worse."),
     ("Cairn", "Pellagra", "It is rare today."),
+    ("Atlas", "Sarcoidosis", "Symptoms include nausea and tinnitus."),
+    ("Beacon", "Sarcoidosis", "Chronic sarcoidosis often brings on nausea."),
+    ("Atlas", "Anemia", "Patients report vertigo, tremor and chills."),
+    (
+        "Atlas",
+        "Malaria",
+        "It presents with anemia accompanied by chills. Tremor is common in people with malaria and anemia.",
+    ),
+    ("Cairn", "Sarcoidosis", "Tinnitus is a feature of this type of illness, though not at first."),
+    (
+        "Delta",
+        "Sarcoidosis",
+        "Over the years many patients will report tinnitus, mostly in one ear and late in the evening.",
+    ),
 ]
 NOTES = [
     ("Gout", "A 70-year-old man has joint pain. He has a cough caused by lisinopril. No fever."),
@@ -74,6 +90,9 @@ def graph(tmp_path_factory, jsonl):
         ("tremor", "gout", "rejected", "no_passage"),
         ("cough", "gout", "rejected", "inconsistent_with_record"),
         ("glossitis", "pellagra", "unconfirmed", "doubtful"),
+        ("nausea", "sarcoidosis", "unconfirmed", "doubtful"),
+        ("chills", "anemia", "unconfirmed", "one_article"),
+        ("tremor", "anemia", "unconfirmed", "one_article"),
         ("syncope", "gout", "unknown", "never_proposed"),
     ],
 )
@@ -110,6 +129,15 @@ def test_portal_hypertension_does_not_confirm_hypertension(graph):
 def test_retrieval_finds_a_finding_in_other_words(graph):
     [unit] = graph.why("heel pain", "gout").units
     assert unit.evidence[1].quote == "Patients have a pain deep inside one heel."
+
+
+def test_search_takes_no_disease_from_among_other_words(graph):
+    assert graph.why("heart failure", "scarlet fever").status == "unconfirmed"
+
+
+def test_the_plainer_of_two_confirmations_comes_first(graph):
+    [unit] = graph.why("tinnitus", "sarcoidosis").units
+    assert "Cairn" not in [one.source for one in unit.evidence[:2]]
 
 
 def test_a_contradiction_is_kept_and_does_not_undo_a_unit(graph):

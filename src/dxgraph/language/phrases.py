@@ -236,7 +236,7 @@ class PhraseFinder:
         if inner is not None and len(content) > 2:  # "pain in the lower abdomen" is an abdominal pain
             inner = self._lexicon.lookup([content[0], content[-1]]) or inner
         return Span(
-            first, stop, self._lexicon.open_concept(kept, _display_name(tokens, first, stop), kind, inner)
+            first, stop, self._lexicon.open_concept(kept, display_name(tokens, first, stop), kind, inner)
         )
 
     def _with_shared_heads(self, words: list[Word], spans: list[Span], first: int) -> list[Span]:
@@ -265,7 +265,7 @@ def unlisted_phrase(lexicon: Lexicon, tokens: Tokens, first: int, stop: int, kin
         return None
     if last.lower in _APPEARANCE or any(word.number or word.function for word in words):
         return None
-    return Span(first, stop, lexicon.open_concept(words, _display_name(tokens, first, stop), kind, None))
+    return Span(first, stop, lexicon.open_concept(words, display_name(tokens, first, stop), kind, None))
 
 
 def _is_unfinished(last: Word) -> bool:
@@ -349,7 +349,7 @@ def _type_stop(words: list[Word], start: int, stop: int) -> int:
     )
 
 
-def _display_name(tokens: Tokens, first: int, stop: int) -> str:
+def display_name(tokens: Tokens, first: int, stop: int) -> str:
     parts = []
     for index in range(first, stop):
         word = tokens.words[index]

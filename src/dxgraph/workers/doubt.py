@@ -5,6 +5,8 @@ The points follow the kinds of error that blind audits found most often.
 
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.reference.frames import STATED
+from dxgraph.language.wordlists import phrases
+from dxgraph.workers.score_features import of_wording
 from dxgraph.workers.support import Support
 
 # The most that an explanation and its confirmation may have between them.
@@ -14,12 +16,21 @@ PLAIN = 2
 # An article on something else seldom mistakes a cause, but often ties an effect to its own topic,
 # unless the sentence stands alone.
 _ELSEWHERE = {"cause": 1, "risk": 1, "trigger": 1, "symptom": 2, "comorbidity": 2}
+_WORDING = (
+    "finding_found_by_search",
+    "finding_in_other_words",
+    "quote_has_negation",
+    "quote_speaks_of_types",
+    "title_has_another_name",
+)
+_QUALIFIERS = phrases("reference_words", "loose qualifier")
 
 
 def doubt(lexicon: Lexicon, support: Support, finding: str) -> int:
-    points = 0
+    wording = of_wording(lexicon, finding, support)
+    points = sum([wording[name] for name in _WORDING])
     if support.strength < STATED:
-        points += 2
+        points += 2 if support.on_topic or support.kind == "manifests" else 3
     if support.finding != finding:
         points += 1 if support.inner == finding else 2
     topic = lexicon.topic(support.title)
@@ -27,4 +38,15 @@ def doubt(lexicon: Lexicon, support: Support, finding: str) -> int:
         points += _ELSEWHERE.get(support.kind, 2 if support.wording else 3)
         if support.quote.count(":") > 1:  # in lists within lists, an item may belong to another heading
             points += 1
-    return points
+    disease = lexicon.concepts[support.disease]
+    # Elsewhere, a disease that is also a finding is often just one more item in a list.
+    if not support.on_topic and disease.phenotype and support.relation == "symptom":
+        points += 1
+    return points + (MOST_DOUBT + 1) * _may_mean_a_subtype(support, disease.name.lower())
+
+
+def _may_mean_a_subtype(support: Support, disease: str) -> bool:
+    """True if the quote names the disease only as "chronic X" or the like, and the title does not."""
+    *leads, _ = support.quote.lower().split(disease)
+    before = {lead.rstrip().rpartition(" ")[2] for lead in leads}
+    return bool(before) and before <= _QUALIFIERS and before.isdisjoint(support.title.lower().split())

@@ -14,7 +14,7 @@ from dxgraph.workers.explain import Explainer, ExtractiveExplainer
 from dxgraph.workers.retrieve import PassageSearch
 from dxgraph.workers.score import confidence
 from dxgraph.workers.support import Support
-from dxgraph.workers.validate import Triangulation, triangulate
+from dxgraph.workers.validate import Doubt, Triangulation, triangulate
 
 _CONTRADICTIONS_KEPT = 3
 _QUOTES_PER_REJECTION = 2
@@ -82,7 +82,7 @@ class Referee:
                 contradicted = True
                 continue
             results[relation] = triangulate(
-                explainers, supports, lambda one: doubt(self._lexicon, one, candidate.finding)
+                explainers, supports, _doubt_about(self._lexicon, candidate.finding)
             )
             weights[relation] = len({one.article for one in explainers})
         if not results:
@@ -133,6 +133,18 @@ class Referee:
             if support.words
         }
         return {known.id, *known.aliases, *phrases}
+
+
+def _doubt_about(lexicon: Lexicon, finding: str) -> Doubt:
+    """Works each support's doubt out once, as triangulation asks for it many times."""
+    known: dict[Support, int] = {}
+
+    def points(support: Support) -> int:
+        if support not in known:
+            known[support] = doubt(lexicon, support, finding)
+        return known[support]
+
+    return points
 
 
 def can_confirm(support: Support, relation: str) -> bool:

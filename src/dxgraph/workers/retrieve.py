@@ -9,6 +9,7 @@ from pathlib import Path
 from dxgraph.kb.workspace import read_shard
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.reference.frames import IMPLIED
+from dxgraph.language.vocabulary import key_and_form
 from dxgraph.retrieval.lexical import Retriever, write_index
 from dxgraph.workers.candidates import Candidate
 from dxgraph.workers.execution.tasks import Output
@@ -50,18 +51,23 @@ class PassageSearch:
         if not names:
             return []
         known = {support.passage for support in (*candidate.stated, *candidate.contained, *candidate.denials)}
+        # Among other words, a synonym's words or a disease's name too often belong to something else.
+        concept = self._lexicon.concepts.get(candidate.finding)
+        loose = (
+            names if concept is None else [] if concept.kind == "disease" else [key_and_form(concept.name)[0]]
+        )
         return [
-            replace(stretch, finding=candidate.finding, strength=_strength(stretch, name))
+            replace(stretch, finding=candidate.finding, strength=strength)
             for passage in self._retriever.search(self._disease, names, _TOP)
             if passage not in known
             for stretch in self._by_passage.get(passage, ())
             for name in names
-            if _strength(stretch, name)
+            if (strength := _strength(stretch, name, loosely=name in loose))
         ]
 
 
-def _strength(stretch: Support, name: str) -> int:
-    """As plain as the stretch where one item is the name and no more; implied where it has more words."""
+def _strength(stretch: Support, name: str, *, loosely: bool) -> int:
+    """As plain as the stretch where one item is the name and no more; if `loosely`, implied with more words."""
     wanted = set(name.split())
     best = 0
     for item in stretch.words.split(" | "):
@@ -70,5 +76,5 @@ def _strength(stretch: Support, name: str) -> int:
             if len(words) == len(wanted):
                 return stretch.strength
             places = [words.index(word) for word in wanted]
-            best = best or IMPLIED * (max(places) - min(places) < len(wanted) + _SLACK)
+            best = best or IMPLIED * (loosely and max(places) - min(places) < len(wanted) + _SLACK)
     return best

@@ -34,14 +34,12 @@ def features(
         "other_publisher": any(one.publisher != explains.publisher for one in confirms),
         "contradictions": min(contradicting_articles, _MOST_CONTRADICTIONS),
     }
-    return [
-        of_unit
-        | _of_statement(one)
-        | _of_text(one.quote)
-        | _of_finding(lexicon, finding, one)
-        | _of_disease(lexicon, one)
-        for one in supports[:2]
-    ]
+    return [of_unit | _of_statement(one) | of_wording(lexicon, finding, one) for one in supports[:2]]
+
+
+def of_wording(lexicon: Lexicon, finding: str, support: Support) -> Features:
+    """How one quote and its title name the pair."""
+    return _of_text(support.quote) | _of_finding(lexicon, finding, support) | _of_disease(lexicon, support)
 
 
 def _of_statement(support: Support) -> Features:
@@ -88,9 +86,15 @@ def _of_disease(lexicon: Lexicon, support: Support) -> Features:
         "disease_is_also_a_finding": disease.phenotype,
         "article_on_something_else": not support.on_topic,
         "title_has_another_name": support.on_topic
-        and not _stems(disease.name) <= _stems(parse_title(support.title).name),
+        and not _stems(disease.name) <= _title_stems(support.title),
     }
 
 
-def _stems(name: str) -> set[str]:
-    return set(key_and_form(name)[0].split())
+@functools.lru_cache(maxsize=2000)
+def _title_stems(title: str) -> frozenset[str]:
+    return _stems(parse_title(title).name)
+
+
+@functools.lru_cache(maxsize=20_000)
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(key_and_form(name)[0].split())

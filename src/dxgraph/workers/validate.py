@@ -36,6 +36,8 @@ class Triangulation:
 
 def triangulate(explainers: Sequence[Support], supports: Sequence[Support], doubt: Doubt) -> Triangulation:
     """Takes the explainer and confirmation that leave least doubt; of equals, the first explainer."""
+    if len(supports) == 1 and len(explainers) == 1 and supports[0] is explainers[0]:  # as for most pairs
+        return Triangulation(explainers[0], reason=Reason.ONE_ARTICLE)
     by_article: dict[str, list[Support]] = defaultdict(list)
     for support in sorted(
         supports, key=lambda one: (doubt(one), -one.strength, len(one.quote), one.position)

@@ -12,12 +12,15 @@ from dxgraph.language.words import forms_of
 
 _SEPARATORS = frozenset({"comma", "semicolon", "and"})
 _REFERENCES = frozenset({"self", "pronoun", "patient", "exam"})
+_NOUNS = frozenset({"word", "mention", "patient"})
 _CONDITION_OPENERS = frozenset({"in", "with", "among", "during", "for"})
 _TRAILING = phrases("words", "trailing")
 _NOT_VERBAL = frozenset({"screening", "testing", "imaging", "related", "induced"})
 _LONGEST_UNLISTED = 3
 _GENERAL = forms_of("general noun")
+OWN_SETTING = frozenset(map(fold, phrases("reference_words", "own setting")))
 _OWN_DISEASE = forms_of("recurrence") | {"infection", "disease", "illness", "condition"}
+_CIRCUMSTANCES = phrases("reference_words", "circumstance")
 _QUANTITIES = phrases("words", "quantity")
 
 
@@ -37,7 +40,8 @@ class Argument:
     gout is an owner, diabetes a condition and pain an item.
 
     `head` is what the argument starts with: a mention, header, word, or a reference such as "patient".
-    `item_words` are the positions of plain words that stand where an item could.
+    `item_words` are the positions of plain words that stand where an item could, and
+    `condition_words` of those that stand where a condition could.
     `general` marks a noun such as "problems", which says little until a list follows.
     """
 
@@ -52,6 +56,7 @@ class Argument:
     groups: list[Atom] = field(default_factory=list)
     self_atom: Atom | None = None
     item_words: list[int] = field(default_factory=list)
+    condition_words: list[int] = field(default_factory=list)
     general: bool = False
     foreign_owner: bool = False
     coordinated: bool = False
@@ -94,6 +99,12 @@ def unlisted(argument: Argument) -> list[tuple[int, int]]:
     return found
 
 
+def before_comma(argument: Argument, spans: Sequence[Span | None]) -> int:
+    """How many of `spans` stand before the argument's first comma."""
+    comma = next((atom.first for atom in argument.atoms if atom.kind == "comma"), None)
+    return sum(comma is None or span is None or span.first < comma for span in spans)
+
+
 class _ArgumentReader:
     """`role` says what the next mention would be: an item, owner or condition, or nothing ("skip")."""
 
@@ -102,7 +113,7 @@ class _ArgumentReader:
         self._role = self._list_role = "item"
         self._previous: Atom | None = None
         self._role_filled = False
-        self._denied = self._history = self._example = False
+        self._denied = self._history = self._example = self._circumstance = False
 
     def take(self, atom: Atom, following: Atom | None) -> None:
         kind = atom.kind
@@ -127,7 +138,9 @@ class _ArgumentReader:
         elif kind in _REFERENCES:
             self._reference(atom)
         elif kind in ("example", "colon"):
-            if self._role != "aside" and (self._role != "condition" or self._role_filled):
+            if self._circumstance and kind == "example":
+                self._list_role = "skip"
+            elif self._role != "aside" and (self._role != "condition" or self._role_filled):
                 self._switch("item")
                 self._example = True
         elif kind == "called":
@@ -149,10 +162,14 @@ class _ArgumentReader:
             self._list_role = "condition" if kind == "with" and atom.text == "if" else self._list_role
             self._switch("condition")
         elif kind == "with or without":
-            self._switch("item")
+            self._switch("item" if self.argument.items or not self.argument.head else "skip")
         elif kind != "auxiliary" and not self._is_adjective(atom, following):
             self._switch("aside")
-        if atom.asides and (self._role == "item" or (kind != "mention" and self._role != "owner")):
+        if (
+            atom.asides
+            and not self._circumstance
+            and (self._role == "item" or (kind != "mention" and self._role != "owner"))
+        ):
             self.argument.items += [Item(span, self._denied, self._history, True) for span in atom.asides]
         self._previous = atom
 
@@ -168,6 +185,7 @@ class _ArgumentReader:
 
     def _switch(self, role: str) -> None:
         self._role, self._role_filled = role, False
+        self._circumstance &= role == "skip"
 
     def _set_head(self, atom: Atom, head: str) -> None:
         argument = self.argument
@@ -183,11 +201,12 @@ class _ArgumentReader:
                 argument.item_words.append(atom.first)
             if fold(atom.text) in _GENERAL:
                 argument.general = True
-        elif self._role == "owner" and (
-            following is None or following.kind not in ("word", "mention", "patient")
-        ):
+        elif self._role == "owner" and (following is None or following.kind not in _NOUNS):
             own = argument.owners or argument.self_atom or fold(atom.text) in _OWN_DISEASE
+            own = own or (argument.header == "symptom" and fold(atom.text) in OWN_SETTING)
             argument.foreign_owner = not own
+        elif self._role == "condition" and (following is None or following.kind not in _NOUNS):
+            argument.condition_words.append(atom.first)
 
     def _mention(self, atom: Atom, following: Atom | None) -> None:
         span, argument = atom.span, self.argument
@@ -260,6 +279,8 @@ class _ArgumentReader:
                 self.argument.head = ""
         elif after == "patient" and text in ("with", "of"):
             self._switch("owner" if self._role == "owner" else "condition")
+        elif text == "with" and previous and previous.text == "or" and self.argument.items:
+            self._switch("skip")  # "a cough at night or with colds"
         elif (
             text == "with" and self._role == "item" and (after in ("mention", "word") or self.argument.items)
         ):
@@ -274,6 +295,7 @@ class _ArgumentReader:
             pass  # "ranging from cough to apnea"
         else:
             self._switch("skip")
+            self._circumstance |= text in _CIRCUMSTANCES
 
 
 def _leaves_head(following: str) -> bool:

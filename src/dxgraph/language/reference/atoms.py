@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from dxgraph.language.cues import Cue, cue_matcher
 from dxgraph.language.matching import Span
+from dxgraph.language.reference.results import is_predicated
 from dxgraph.language.wordlists import phrases
 from dxgraph.language.words import Word
 
@@ -27,6 +28,8 @@ _NO_SUBTYPE = frozenset({"common", "classic", "severe", "mild", "milder", "cell"
 _MAKE_ADJECTIVES = frozenset({"like", "related", "induced", "associated", "free", "causing", "specific"})
 _TAKING = frozenset({"take", "takes", "taking", "given", "receiving", "started", "start", "starting"})
 _TELLING = _SUBTYPE_NOUNS | _TAKING | {"on"}
+_GIVING = frozenset({"give", "gives", "provide", "provides"})
+_MODIFIED = frozenset({"cell", "severity", "duration", "score", "scale", "control", "relief", "resolution"})
 _VERBAL = frozenset({"verb", "participle"})
 _NO_DRUG = phrases("words", "no drug")
 _VERBLESS = frozenset({"mention", "word", "preposition", "comma", "and"})
@@ -72,6 +75,8 @@ def reduce_sentence(
             if kind := word.category:
                 if kind in _VERBAL and words[index - 1].lower in _DETERMINERS:
                     kind = "word"  # "an established cause", "the need"
+                elif word.lower in _GIVING and _opens_history(cue_at, index):
+                    kind = "has"
                 atoms.append(Atom(kind, index, index + 1, word.lower))
             index += 1
             continue
@@ -88,6 +93,8 @@ def reduce_sentence(
             index = span.stop + 2
         elif span:
             atoms.append(Atom("mention", index, span.stop, "", span))
+            if is_predicated(words, span):
+                atoms.append(Atom("occurs", span.stop - 1, span.stop, "is"))
             index = span.stop
         else:
             cue = cue_at[index]
@@ -105,6 +112,11 @@ def reduce_sentence(
     if words[stop - 1].text == ".":
         _supply_verb(words, atoms)
     return Reduced(atoms, flags)
+
+
+def _opens_history(cue_at: dict[int, Cue], verb: int) -> bool:
+    """True of "gives a history of"."""
+    return any(at in cue_at and cue_at[at].kind == "history" for at in range(verb + 1, verb + 4))
 
 
 def _names_a_drug(words: list[Word], first: int, stop: int, spans: list[Span]) -> bool:
@@ -187,6 +199,8 @@ def _cue_kind(words: list[Word], cue: Cue, stop: int, before: list[Atom]) -> str
         return "verb" if word.verb or word.function else "word"
     if cue.stop - cue.first > 1:
         return cue.kind
+    if cue.kind == "symptom noun" and following and following.form in _MODIFIED:
+        return "word"  # "symptom severity", "clue cells"
     if word.lower in _NOUN_OR_VERB and _is_noun(words, cue, following, before):
         return _NOUN_OR_VERB[word.lower]
     if words[cue.first - 1].lower in _DETERMINERS and cue.first and word.verb and cue.kind not in HEADERS:

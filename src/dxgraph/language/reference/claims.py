@@ -1,28 +1,31 @@
 """Turns the clauses of a reference sentence into claims, with one rule for each kind of linking verb."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.matching import Span
 from dxgraph.language.phrases import unlisted_phrase
-from dxgraph.language.reference.arguments import Argument, Item, unlisted
+from dxgraph.language.reference.arguments import Argument, Item, before_comma, unlisted
 from dxgraph.language.reference.atoms import Atom
-from dxgraph.language.reference.clauses import CONTRASTING, Clause
+from dxgraph.language.reference.clauses import Clause
+from dxgraph.language.reference.descriptions import described
 from dxgraph.language.reference.frames import IMPLIED, LEADS_TO, STATED, Frame, Owner, Setting, sure
 from dxgraph.language.reference.ledger import Ledger
 from dxgraph.language.reference.owners import Owners, describes_subject
+from dxgraph.language.reference.passing import in_passing
 from dxgraph.language.tokens import Tokens
-from dxgraph.language.wordlists import equivalents
+from dxgraph.language.wordlists import equivalents, phrases
 
 _GROUPS = equivalents("spelling", "group")
 _SECTION_KINDS = {"symptoms": "symptom", "complications": "complication", "causes": "cause", "": "labelled"}
+_LEADING_REASONS = frozenset({"due", "because", "owing", "as"})
+_SYSTEMS = phrases("reference_words", "system")
+_TELLS_OF_SUBJECT = frozenset({"is", "verb", "shows", "has", "causes", "associated"})
+_RATES = frozenset({"incidence", "prevalence"})
 _SOME = frozenset({"some", "many", "most", "few", "other", "of", "certain"})
 _SETS_SUBJECT = frozenset({"shows", "is", "has", "causes", "caused by", "include", "verb"})
-# With one of these in it, a sentence may name a finding without giving it to the disease.
-_UNSAFE_IN_PASSING = frozenset(
-    {"negation", "hedge", "contrast", "if", "rare", "absent", "history", "caused by"}
-)
 
 
 class ClaimReader:
@@ -46,8 +49,11 @@ class ClaimReader:
 
     def read(self, clauses: Sequence[Clause]) -> None:
         self._is_one_clause = len(clauses) == 1 and not clauses[0].is_denial
-        for clause in clauses:
+        for clause, following in itertools.zip_longest(clauses, clauses[1:]):
+            if following and _is_criterion(clause, following):
+                continue
             frame = self._condition(clause) if clause.conditional else self._clause(clause)
+            self._owners.leave(clause)
             self._frames[id(clause)] = frame
             if frame or not clause.parent:
                 self.open_frame = frame
@@ -63,36 +69,25 @@ class ClaimReader:
         self._apply(frame, argument.items, clause.object_atoms if predicate or not clause.link else ())
         if not clause.link:
             self._apply_unlisted(frame, argument)
+            self._apply_described(frame, argument)
         return (predicate or not clause.link) and not clause.subject.header
 
-    def read_in_passing(self, atoms: Sequence[Atom]) -> None:
-        """In a text on one disease, "the rash spreads to the trunk" implies that there is a rash."""
-        setting = self._setting
-        if setting.section not in ("symptoms", "") or setting.after_treatment or not setting.focus:
-            return
-        if self.subject and not self._owners.is_focus([setting.focus]):
-            return
-        spans: list[Span] = []
-        for atom in atoms:
-            if atom.kind in _UNSAFE_IN_PASSING or (atom.kind == "turn" and atom.text in CONTRASTING):
-                return
-            if atom.span:
-                spans.append(atom.span)
-            spans += atom.asides
-        others = [
-            span for span in spans if span.concept is not setting.focus.concept and not span.concept.vague
-        ]
-        if not others:
-            return
-        # A term in brackets is a feature even where it is a disease too: "a cloudy lens (cataract)".
-        glosses = {span.first for atom in atoms for span in atom.asides if span.concept.phenotype}
-        if all(span.concept.kind == "finding" or span.first in glosses for span in others):
+    def read_in_passing(self, atoms: Sequence[Atom], clause: Clause) -> None:
+        """Claims what a sentence only names. `clause` is its first."""
+        focus = self._setting.focus
+        if focus and (not self.subject or self._owners.is_focus([focus])):
             claimed = {claim.finding.id for claim in self.ledger.claims}
-            nouns = {atom.first for atom in atoms if atom.kind == "word" and not atom.text.endswith("ing")}
             items = [
-                Item(span) for span in others if span.stop not in nouns and span.concept.id not in claimed
+                Item(span) for span in in_passing(self._setting, atoms) if span.concept.id not in claimed
             ]
-            self._apply(Frame("passing", [setting.focus], IMPLIED), items)
+            # In a section on symptoms, to make a finding the subject is to state it.
+            if items and clause.link in _TELLS_OF_SUBJECT and self._owners.is_own_finding(clause):
+                subjects = [item.span for item in clause.subject.items if not item.example]
+                self._apply(
+                    Frame("comorbidity", [focus], STATED), [one for one in items if one.span in subjects]
+                )
+                items = [item for item in items if item.span not in subjects]
+            self._apply(Frame("passing", [focus], IMPLIED), items)
 
     def section_frame(self) -> Frame | None:
         """What a list says when only its section does."""
@@ -123,6 +118,8 @@ class ClaimReader:
         self._apply(frame, target.items, clause.object_atoms)
         if len(target.items) > 1:
             self._apply_unlisted(frame, target)
+        if clause.link == "shows" or subject.header or (clause.link == "has" and owners == sure(owners)):
+            self._apply_described(frame, target)
         return frame
 
     def _is_of_some_patients(self, subject: Argument) -> bool:
@@ -137,6 +134,8 @@ class ClaimReader:
 
     def _examples_of_subject(self, clause: Clause, owners: list[Owner]) -> None:
         """ "Symptoms such as fever may follow", whatever the verb."""
+        if clause.subject.owners and any(atom.kind == "semicolon" for atom in clause.subject.atoms):
+            return  # "signs of injury; rashes, such as ..." lists more than one thing's signs
         if frame := self._header_frame(clause.subject, owners):
             self.announced = frame
             items = [
@@ -197,24 +196,41 @@ class ClaimReader:
         subject = clause.subject
         if subject.header:
             return self._header_frame(subject, owners)
+        if self._sorts_findings(subject):
+            return Frame("symptom", self._owners.focus)
         named = [owner for owner in owners if owner.span]
         label = subject.last and subject.last.kind == "colon" and len(named) == len(subject.items) == 1
         return Frame("labelled", named, IMPLIED) if label and not self._setting.is_causal else None
+
+    def _sorts_findings(self, label: Argument) -> bool:
+        """True of "Skin:" and "Palpation:" where the text describes one disease."""
+        setting, words = self._setting, self._tokens.words
+        if len(label.atoms) < 2 or label.atoms[-1].kind != "colon" or setting.section != "symptoms":
+            return False
+        return setting.is_descriptive and all(
+            atom.kind in ("exam", "and") or words[atom.first].anatomy or atom.text in _SYSTEMS
+            for atom in label.atoms[:-1]
+        )
 
     def _is(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         subject, target, listing = clause.subject, clause.object, clause.link == "include"
         if subject.header or (subject.general and not clause.parent and (listing or len(target.items) > 1)):
             return self._header_frame(subject, owners)
+        if target.header_atom and target.header_atom.text in _RATES:
+            return None
         if target.header:
             frame = Frame(target.header, self._owners.of_header(target, self._owners.focus))
             agents = self._owners.agents(clause)
             self._apply(replace(frame, denied=clause.is_denial), agents)
+            self._apply_described(replace(frame, denied=clause.is_denial), subject)
             return None if agents else frame
         if clause.parent:
             return self._frames.get(id(clause.parent)) if listing else None
         if subject.head == "patient" and not self._setting.after_treatment:
             self._apply(Frame("comorbidity", owners, denied=clause.is_denial), _findings(target.items))
             return Frame("comorbidity", owners, IMPLIED) if self._setting.is_clinical else None
+        if not (listing or clause.is_denial or self._frames) and self._owners.is_part_of_focus(clause):
+            self._apply(Frame("symptom", owners), _findings(target.items))
         announced = self.announced or self._setting.announced
         if announced and (not subject.head or (subject.head == "pronoun" and listing)):
             return announced
@@ -227,6 +243,9 @@ class ClaimReader:
         subject, target, setting = clause.subject, clause.object, self._setting
         if clause.verb.startswith("develop") and subject.head == "mention" and not target.items:
             return self._occurs(clause, owners)
+        outer = self._frames.get(id(clause.parent)) if clause.parent else None
+        if outer and outer.kind == "symptom" and clause.verb == "accompanied":
+            return outer  # "presents with anemia accompanied by fever" gives anemia no fever
         affected = subject.conditions or subject.self_atom or subject.head_text == "affected"
         if setting.after_treatment and subject.head in ("patient", "") and not affected:
             return None
@@ -252,9 +271,10 @@ class ClaimReader:
         target, denied = clause.object, clause.is_denial
         if not target.header:
             kind = "cause" if clause.link == "causes" else "trigger"
-            self._apply(
-                Frame(kind, self._owners.of_object(target), denied=denied), self._owners.agents(clause)
-            )
+            effects = self._owners.of_object(target)
+            if clause.parent and clause.parent.link == "include":  # the outer list may go on after a comma
+                effects = effects[: before_comma(target, [owner.span for owner in effects])]
+            self._apply(Frame(kind, effects, denied=denied), self._owners.agents(clause))
         if not self._owners.named(target.owners):
             self._apply(Frame("effect", owners, denied=denied), map(Item, target.owners))
         outer = self._frames.get(id(clause.parent)) if clause.parent else None
@@ -268,10 +288,14 @@ class ClaimReader:
 
     def _caused_by(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         subject = clause.subject
+        if not subject.atoms and not clause.parent and clause.verb in _LEADING_REASONS:
+            return None  # "Due to the leak, the heart enlarges" gives no cause of the disease
         if clause.link == "caused by":
             causes = self._owners.of_object(clause.object)
             # Inside a list, what follows the first cause may be the list's next item.
-            frame = Frame("effect", causes[:1] if clause.parent else causes, denied=clause.is_denial)
+            if clause.parent:
+                causes = causes[: before_comma(clause.object, [owner.span for owner in causes[:1]])]
+            frame = Frame("effect", causes, denied=clause.is_denial)
             self._apply(frame, subject.items)
         # The subject must be the disease itself, not some part or effect of it.
         meant = (
@@ -321,12 +345,20 @@ class ClaimReader:
                 if kind == "exposure" or (mine and self._setting.is_causal):
                     self._apply(Frame("risk", diseases, IMPLIED, clause.is_denial), [item])
                 elif kind == "finding" or (mine and self._setting.is_clinical):
-                    self._apply(Frame("comorbidity", diseases, IMPLIED, clause.is_denial), [item])
+                    plain = (
+                        kind == "finding"
+                        and mine
+                        and diseases is not theirs
+                        and self._setting.section == "symptoms"
+                    )
+                    self._apply(
+                        Frame("comorbidity", diseases, STATED if plain else IMPLIED, clause.is_denial), [item]
+                    )
         return None
 
     def _sign_of(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         target = clause.object
-        diseases = self._owners.named(target.conditions) or self._owners.of_object(target)
+        diseases = self._owners.of_conditions(target) or self._owners.of_object(target)
         if not diseases and clause.link == "sign of" and not target.conditions and not target.items:
             return self._occurs(clause, owners)
         focus = {owner.concept.id for owner in (*self._owners.outer_focus, *self._owners.focus)}
@@ -343,15 +375,26 @@ class ClaimReader:
     def _occurs(self, clause: Clause, owners: list[Owner]) -> Frame | None:
         setting = self._setting
         conditions = [*clause.subject.conditions, *clause.object.conditions]
-        placed = self._owners.named(conditions)
+        placed = [*self._owners.of_conditions(clause.subject), *self._owners.of_conditions(clause.object)]
         exposed = any(span.concept.kind == "exposure" for span in conditions)
         if setting.is_causal or exposed or (setting.after_treatment and not placed):
             return None
         items = clause.subject.items if setting.is_clinical else _findings(clause.subject.items)
-        strength = STATED if setting.is_clinical or placed or not setting.section else IMPLIED
+        if clause.subject.header in LEADS_TO:  # "causes of hoarseness, such as a polyp, may be seen"
+            return None
+        # Among tests "X is seen" gives a result, where "X may occur" may give a test's harm.
+        seen = (
+            setting.is_descriptive
+            and clause.verb in ("is", "are", "be")
+            and self._owners.is_unqualified(clause)
+        )
+        strength = STATED if setting.is_clinical or placed or seen or not setting.section else IMPLIED
         kind = "complication" if setting.section == "complications" else "symptom"
         denied = clause.is_denial or clause.link == "absent"
-        self._apply(Frame(kind, placed or self._owners.focus, strength, denied), items)
+        frame = Frame(kind, placed or self._owners.focus, strength, denied)
+        self._apply(frame, items)
+        if seen and not clause.parent:
+            self._apply_described(frame, clause.subject)
         return None
 
     def _groups(self, argument: Argument) -> list[Item]:
@@ -367,6 +410,21 @@ class ClaimReader:
             kind = "exposure" if frame.kind in LEADS_TO else "finding"
             spans = (unlisted_phrase(self._lexicon, self._tokens, *item, kind) for item in unlisted(argument))
             self._apply(frame, [Item(span) for span in spans if span])
+
+    def _apply_described(self, frame: Frame, argument: Argument) -> None:
+        plain = frame.kind in ("symptom", "comorbidity") and frame.strength >= STATED and not frame.denied
+        if plain and argument.item_words and self._setting.section in ("symptoms", "tests", ""):
+            spans = described(self._lexicon, self._tokens, argument)
+            self._apply(replace(frame, owners=sure(frame.owners)), map(Item, spans))
+
+
+def _is_criterion(clause: Clause, following: Clause) -> bool:
+    """ "You may have anemia if ..." tells how to know a disease, and gives it to no other."""
+    diseases = [item.span.concept.kind == "disease" for item in clause.object.items]
+    tested = following.conditional and not clause.conditional and clause.link == "has"
+    return (
+        tested and clause.subject.head == "patient" and not clause.subject.conditions and diseases == [True]
+    )
 
 
 def _findings(items: Iterable[Item]) -> list[Item]:

@@ -161,6 +161,8 @@ def _links(atoms: list[Atom]) -> list[_Link]:
         before = atoms[first - 1] if first > floor else None
         if before is not None and before.kind == "preposition" and before.text == "to":
             continue
+        if atom.kind == "verb" and links and first == index and _ends_a_phrase(atoms, floor, index):
+            continue
         relative = before is not None and before.kind in ("relative", "with")
         non_finite = first == index and (atom.text.endswith(_NON_FINITE_ENDINGS) or atom.text in _NON_FINITE)
         subordinate = relative or (non_finite and atom.text not in ("included", "bring"))
@@ -196,6 +198,13 @@ def _acts_as_link(atoms: list[Atom], index: int, atom: Atom, earlier: list[_Link
     return True
 
 
+def _ends_a_phrase(atoms: list[Atom], floor: int, verb: int) -> bool:
+    """True of "base" in "the sign is a blister on a red base", where no second clause can have begun."""
+    return not any(atom.kind in _SEPARATORS or atom.kind == "relative" for atom in atoms[floor:verb]) and (
+        verb + 1 == len(atoms) or atoms[verb + 1].kind in _SEPARATORS
+    )
+
+
 def _introduces_list(link: Atom, before: list[Atom]) -> bool:
     return link.kind == "include" or (link.kind == "is" and any(one.kind in HEADERS for one in before))
 
@@ -219,6 +228,8 @@ def _clauses_of(atoms: list[Atom], earlier: Clause | None) -> list[Clause]:
     main = earlier
     for link, subject, own in zip(links, subjects, objects, strict=True):
         kind = "is" if link.atom.kind == "colon" else link.atom.kind
+        if kind == "is" and own and own[0].text == "with" and any(one.kind in HEADERS for one in subject):
+            own = own[1:]  # "the presentation is with fever"
         clause = Clause(read_argument(subject), kind, read_argument(own), own, link.atom.text, link.denied)
         if link.subordinate and clauses:
             clause.parent = clauses[-1]

@@ -14,19 +14,27 @@ class Discourse:
     """When the text turns to another disease and it is unclear whether it has turned back, there is no
     focus, and sentences that name no disease claim nothing."""
 
-    def __init__(self, lexicon: Lexicon, topic: Concept | None, section: str) -> None:
+    def __init__(self, lexicon: Lexicon, topic: Concept | None, section: str, title: str) -> None:
+        self._title = frozenset(title.lower().split())
         self._lexicon, self._topic = lexicon, topic
         self._topic_owner = Owner(topic, STATED) if topic else None
         self._passage_section = self.section = reference_section(section)
         self._focus = self._heading_focus = self._antecedent = self._topic_owner
         self._announced: Frame | None = None
-        self._after_treatment = False
+        self._after_treatment = self._rival = False
         self._findings_of_topic: set[str] = set()
         self._paragraph_length = self._unfocused = 0
 
     def setting(self, flags: frozenset[str]) -> Setting:
         return Setting(
-            self.section, self._focus, self._antecedent, self._announced, flags, self._after_treatment
+            self.section,
+            self._focus,
+            self._antecedent,
+            self._announced,
+            flags,
+            self._after_treatment,
+            self._rival,
+            self._title,
         )
 
     def start_sentence(self, *, new_paragraph: bool) -> None:
@@ -54,7 +62,7 @@ class Discourse:
             self._focus = self._heading_focus = self._topic_owner
         elif own_line:
             self._heading_focus = self._only(diseases, start)
-        self._antecedent, self._after_treatment = self._focus, False
+        self._antecedent, self._after_treatment, self._rival = self._focus, False, False
 
     def end_sentence(
         self,
@@ -77,7 +85,11 @@ class Discourse:
                 _diseases([owner.span for owner in reader.subject if owner.span]) if reader.subject else []
             )
         about = self._only(named, start) if named else None
-        if self._holds_topic(named or _diseases(spans)):
+        mentioned = _diseases(spans)
+        self._rival = role == "prose" and self._brings_in_rival(mentioned, clause, reader)
+        if any(owner.narrowed for owner in reader.subject):
+            self._focus = about = None
+        elif self._holds_topic(named or mentioned):
             self._focus = self._topic_owner
         elif named and (role == "label" or (self._topic is None and subject.head != "patient")):
             self._focus = about
@@ -95,7 +107,17 @@ class Discourse:
         elif subject.head != "pronoun" and role != "item":
             self._antecedent = None
         self._after_treatment = treats and role != "item"
-        self._announced = None if flags else reader.announced
+        self._announced = None if flags or self.section == "differential" else reader.announced
+
+    def _brings_in_rival(self, diseases: Sequence[Concept], clause: Clause, reader: ClaimReader) -> bool:
+        """Whether the sentence names another disease, and neither names the topic nor says anything of it."""
+        if self._topic is None or not diseases or self._holds_topic(diseases):
+            return False
+        if clause.subject.self_atom or clause.object.self_atom:
+            return False
+        return not any(
+            claim.kind != "passing" and claim.disease.concept is self._topic for claim in reader.ledger.claims
+        )
 
     def _holds_topic(self, diseases: Sequence[Concept]) -> bool:
         return bool(diseases) and any(concept is self._topic for concept in diseases)
@@ -107,7 +129,7 @@ class Discourse:
 
     def _is_part_of_topic(self, concept: Concept, clause: Clause) -> bool:
         """A sentence on one of the topic's own manifestations or causes does not change the subject."""
-        clinical = self.section in ("symptoms", "complications")
+        clinical = self.section in ("symptoms", "complications", "tests")
         described = clinical and concept.phenotype and clause.link != "shows"
         classified = clause.link == "is" and bool(clause.object.header) and not clause.object.owners
         subtype = self._topic is not None and self._topic.id in self._lexicon.broader(concept)

@@ -22,6 +22,7 @@ class Owner:
 
     `span` is where this sentence names it, `reference` the "it" or "this condition" that stands for it,
     and `named_at` the offset of an earlier sentence that names it, if the title does not.
+    `narrowed` marks one of which the text means only a subtype.
     """
 
     concept: Concept
@@ -29,12 +30,14 @@ class Owner:
     reference: Atom | None = None
     span: Span | None = None
     named_at: int | None = None
+    narrowed: bool = False
 
     def at_most(self, strength: int) -> "Owner":
-        return Owner(self.concept, min(self.strength, strength), self.reference, self.span, self.named_at)
+        strength = min(self.strength, strength)
+        return Owner(self.concept, strength, self.reference, self.span, self.named_at, self.narrowed)
 
     def referred_to_by(self, reference: Atom | None) -> "Owner":
-        return Owner(self.concept, self.strength, reference, self.span, self.named_at)
+        return Owner(self.concept, self.strength, reference, self.span, self.named_at, self.narrowed)
 
 
 @dataclass(slots=True)
@@ -73,7 +76,8 @@ class Setting:
     """What surrounds a sentence.
 
     `focus` is what an unnamed subject means here, `antecedent` what "it" means, and `announced` what
-    "these include" goes on to list.
+    "these include" goes on to list. After a sentence on some `rival` disease, "this condition" may mean that.
+    `title` holds the words of the article's title, in lower case.
     """
 
     section: str
@@ -82,10 +86,18 @@ class Setting:
     announced: Frame | None
     flags: frozenset[str]
     after_treatment: bool
+    rival: bool
+    title: frozenset[str]
 
     @property
     def is_clinical(self) -> bool:
         return self.section in ("symptoms", "complications")
+
+    @property
+    def is_descriptive(self) -> bool:
+        """Whether the text is telling what one known disease looks like."""
+        settled = self.focus is not None and self.focus.strength >= STATED and not self.after_treatment
+        return settled and self.section in ("symptoms", "tests")
 
     @property
     def is_causal(self) -> bool:

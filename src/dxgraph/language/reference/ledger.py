@@ -41,6 +41,8 @@ class Ledger:
 
     def _may_own(self, owner: Owner, frame: Frame) -> bool:
         """Among subtypes, differentials, treatments and things to look for, only a named disease counts."""
+        if owner.narrowed:
+            return False
         if "subtype" in self._setting.flags:
             return owner.span is not None and owner.concept is not (
                 self._setting.focus and self._setting.focus.concept
@@ -58,7 +60,9 @@ class Ledger:
             if kind == "labelled":
                 return
             if item.history:
-                kind, strength = "risk", IMPLIED
+                # Where the disease is also a sign, "a history of" may tell of a symptom.
+                plain = self._setting.section == "symptoms" and not concept.phenotype
+                kind, strength = "risk", strength if plain else IMPLIED
             elif concept.kind == "exposure" or (kind == "comorbidity" and self._setting.is_causal):
                 return
             elif kind == "comorbidity" and not concept.phenotype:

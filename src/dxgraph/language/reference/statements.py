@@ -19,6 +19,7 @@ from dxgraph.language.reference.claims import ClaimReader
 from dxgraph.language.reference.clauses import Clause, split_clauses
 from dxgraph.language.reference.discourse import Discourse
 from dxgraph.language.reference.frames import DISMISSED, LEADS_TO, Claim, Frame
+from dxgraph.language.reference.results import with_results
 from dxgraph.language.reference.wording import gives_insight, standalone_wording
 from dxgraph.language.sentences import Sentence, split_sentences
 from dxgraph.language.titles import parse_title
@@ -124,7 +125,7 @@ class _PassageReader:
         self._lexicon, self._finder, self._tokens = lexicon, finder, tokens
         self._abbreviations = abbreviations
         self._topic = lexicon.topic(passage.title)
-        self._discourse = Discourse(lexicon, self._topic, passage.section)
+        self._discourse = Discourse(lexicon, self._topic, passage.section, passage.title)
         self._leads: dict[int, _Lead] = {}
 
     def statements(self) -> Iterator[Statement]:
@@ -136,6 +137,7 @@ class _PassageReader:
     def _read(self, sentence: Sentence) -> Iterator[Statement]:
         tokens = self._tokens
         spans = self._finder.find(tokens, sentence.first, sentence.stop)
+        spans = with_results(self._lexicon, tokens.words, sentence.first, sentence.stop, spans)
         reduced = reduce_sentence(
             tokens.words, sentence.first, sentence.stop, spans, self._lexicon.index.stems
         )
@@ -170,7 +172,7 @@ class _PassageReader:
             and not only_listed
             and not (lead and (lead.foreign or (frame and frame.kind in LEADS_TO)))
         ):
-            reader.read_in_passing(reduced.atoms)
+            reader.read_in_passing(reduced.atoms, clauses[0])
         list_start = lead.start if lead and frame else start
         # A finished sentence opens a list only if it speaks of symptoms, causes or the like.
         opened = reader.announced if tokens.text[end - 1] == "." else reader.open_frame
