@@ -10,12 +10,13 @@ from dxgraph.workers.score_features import of_wording
 from dxgraph.workers.support import Support
 
 # The most that an explanation and its confirmation may have between them.
-MOST_DOUBT = 4
+MOST_DOUBT = 9
 # The most that a further confirmation may have.
-PLAIN = 2
+PLAIN = 5
 # An article on something else seldom mistakes a cause, but often ties an effect to its own topic,
 # unless the sentence stands alone.
-_ELSEWHERE = {"cause": 1, "risk": 1, "trigger": 1, "symptom": 2, "comorbidity": 2}
+_ELSEWHERE = {"cause": 2, "risk": 2, "trigger": 2, "symptom": 4, "comorbidity": 4}
+# One point each: they choose between quotes, and only together rule one out.
 _WORDING = (
     "finding_found_by_search",
     "finding_in_other_words",
@@ -30,18 +31,18 @@ def doubt(lexicon: Lexicon, support: Support, finding: str) -> int:
     wording = of_wording(lexicon, finding, support)
     points = sum([wording[name] for name in _WORDING])
     if support.strength < STATED:
-        points += 2 if support.on_topic or support.kind == "manifests" else 3
+        points += 4 if support.on_topic or support.kind == "manifests" else 6
     if support.finding != finding:
-        points += 1 if support.inner == finding else 2
+        points += 2 if support.inner == finding else 4
     topic = lexicon.topic(support.title)
     if not support.on_topic and not (topic and topic.id == support.finding):
-        points += _ELSEWHERE.get(support.kind, 2 if support.wording else 3)
+        points += _ELSEWHERE.get(support.kind, 4 if support.wording else 6)
         if support.quote.count(":") > 1:  # in lists within lists, an item may belong to another heading
-            points += 1
+            points += 2
     disease = lexicon.concepts[support.disease]
-    # Elsewhere, a disease that is also a finding is often just one more item in a list.
+    # In another's article, a disease that is also a finding is often just one more item of a list.
     if not support.on_topic and disease.phenotype and support.relation == "symptom":
-        points += 1
+        points += 2
     return points + (MOST_DOUBT + 1) * _may_mean_a_subtype(support, disease.name.lower())
 
 

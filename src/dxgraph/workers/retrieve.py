@@ -67,7 +67,7 @@ class PassageSearch:
 
 
 def _strength(stretch: Support, name: str, *, loosely: bool) -> int:
-    """As plain as the stretch where one item is the name and no more; if `loosely`, implied with more words."""
+    """As plain as the stretch where an item is just the name; if `loosely`, implied with more words."""
     wanted = set(name.split())
     best = 0
     for item in stretch.words.split(" | "):

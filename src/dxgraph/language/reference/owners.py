@@ -36,7 +36,7 @@ class Owners:
         self.focus = [owner.at_most(STATED) for owner in owners]
 
     def leave(self, clause: Clause) -> None:
-        """After "when a rash is seen", "it" is the rash."""
+        """In "when a rash is seen, it may be due to", "it" is the rash."""
         if not clause.parent and clause.link and clause.subject.head in ("word", "mention", "exam"):
             self._has_other_antecedent = not self.named(item.span for item in clause.subject.items)
 
@@ -118,8 +118,8 @@ class Owners:
             if any(span.concept.kind == "exposure" for span in subject.conditions):
                 return []
         if subject.head == "pronoun":
-            if self._has_other_antecedent and not clause.parent:
-                return self.implied_focus() if clause.link in ("shows", "has") else []
+            if self._has_other_antecedent and clause.link == "caused by" and not clause.parent:
+                return []
             antecedent = self.focus[0] if clause.after_turn and self.focus else self._setting.antecedent
             if antecedent and subject.head_atom and subject.head_atom.text in ("it", "they"):
                 return [antecedent.referred_to_by(subject.head_atom)]
