@@ -85,6 +85,8 @@ CASES = [
     ("The usual presentation is with fever.", {"fever": SYMPTOM}),
     ("The main sign in childhood is fever.", {"fever": SYMPTOM}),
     ("Skin:\n- pallor\n- jaundice", {"pallor": SYMPTOM, "jaundice": SYMPTOM}, EXAM),
+    ("Kidney stones:\n- hematuria", {}, EXAM),
+    ("Cough, sleep and food diaries are useful aids at home.", {}, EXAM),
     ("Patients often give a history of smoking.", {"smoking": RISK}, EXAM),
     # mere mentions
     ("Patients have a headache after an accident (such as a fall).", {"headache": SYMPTOM}),

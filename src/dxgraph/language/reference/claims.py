@@ -203,12 +203,13 @@ class ClaimReader:
         return Frame("labelled", named, IMPLIED) if label and not self._setting.is_causal else None
 
     def _sorts_findings(self, label: Argument) -> bool:
-        """True of "Skin:" and "Palpation:" where the text describes one disease."""
+        """True of "Skin:" and "Cardiac:" where the text describes one disease."""
         setting, words = self._setting, self._tokens.words
         if len(label.atoms) < 2 or label.atoms[-1].kind != "colon" or setting.section != "symptoms":
             return False
         return setting.is_descriptive and all(
-            atom.kind in ("exam", "and") or words[atom.first].anatomy or atom.text in _SYSTEMS
+            atom.kind == "and"
+            or (atom.kind == "word" and (words[atom.first].anatomy or atom.text in _SYSTEMS))
             for atom in label.atoms[:-1]
         )
 

@@ -95,7 +95,9 @@ class Owners:
         findings = all(
             item.span.concept.kind == "finding" and not item.span.concept.vague for item in subject.items
         )
-        return subject.head == "mention" and findings and self.is_unqualified(clause)
+        return (
+            subject.head == "mention" and findings and not subject.item_words and self.is_unqualified(clause)
+        )
 
     def of_subject(self, clause: Clause) -> list[Owner]:
         if id(clause) not in self._of_clause:
