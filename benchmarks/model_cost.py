@@ -17,7 +17,7 @@ def tokens_of(usage: dxgraph.Usage) -> int:
 
 
 def calls(arguments: argparse.Namespace) -> None:
-    for options in ({}, {"reopen": True, "roles": "extractor,explainer,validator"}, {"method": "sekad"}):
+    for options in ({}, {"method": "sekad"}):
         start = time.monotonic()
         usage = dxgraph.build(arguments.kb, llm="local", llm_model="any", dry_run=True, **options).usage
         print(
