@@ -2,10 +2,9 @@
 
     python benchmarks/fit_confidence.py --kb kb labels/*_labels.jsonl
 
-Labels are quote by quote, as in audit_guide.md, and of units drawn at random within each status. Beside each
-X_labels.jsonl lie X_sample.jsonl, with each `item` and the `title` and `quote` of its `quotes`, and
-X_key.jsonl, with each `item` and its `unit` id. The workspace must be built by the rules of this checkout.
-Build again to give it the new confidences.
+Labels are quote by quote, as in audit_guide.md. Beside each X_labels.jsonl lie the X_sample.jsonl and
+X_key.jsonl that quote_sample.py drew. The workspace must be built by the rules of this checkout. Build again
+to give it the new confidences.
 """
 
 import argparse
