@@ -36,6 +36,7 @@ _BOUNDS = {
     "only_implied": (-np.inf, 0),
     "narrower_finding": (-np.inf, 0),
     "article_on_something_else": (-np.inf, 0),
+    "title_has_another_name": (-np.inf, 0),
 }
 _MOST_STEPS, _SETTLED = 1000, 1e-6
 _THRESHOLDS = (0.7, 0.8, 0.85, 0.9, 0.95)

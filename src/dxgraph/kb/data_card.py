@@ -78,7 +78,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
         for name, count in counts[f"by_{kind}"].items()
     ]
     unconfirmed = (
-        f"There are also {counts['unconfirmed']:,} unconfirmed units, which are wrong far more often. "
+        f"There are also {counts['unconfirmed']:,} unconfirmed units, which are wrong more often. "
         "The counts of diseases, findings and passages include theirs."
     )
     models = "\n".join(map(_model_row, manifest["models"]))

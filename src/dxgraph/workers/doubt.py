@@ -10,7 +10,7 @@ from dxgraph.workers.score_features import of_wording
 from dxgraph.workers.support import Support
 
 # The most that an explanation and its confirmation may have between them.
-MOST_DOUBT = 9
+MOST_DOUBT = 12
 # The most that a further confirmation may have.
 PLAIN = 5
 # An article on something else seldom mistakes a cause, but often ties an effect to its own topic,
