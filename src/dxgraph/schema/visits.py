@@ -47,3 +47,20 @@ class RedFlag:
     text: str
     start: int | None = None
     end: int | None = None
+
+
+@dataclass(frozen=True)
+class VisitRow:
+    """A row of a file of visits. `listed` are its hospital's departments, if the row gives them.
+
+    `offset` is where the visit's text starts in the row's, which may be a whole prompt. The rest is read only
+    for learning and scoring: `case` is the row's own id, or else a hash of its content.
+    """
+
+    visit: Visit
+    listed: tuple[str, ...] = ()
+    offset: int = 0
+    answer: tuple[str, ...] = ()
+    case: str = ""
+    source: str = ""
+    patient: str = ""
