@@ -29,7 +29,7 @@ class _Header:
 
 def read_csv_rows(path: Location, columns: Columns) -> Iterator[Row]:
     lines = first_pieces(read_pieces(path))
-    head = _head(lines)
+    head = head_of(lines)
     if not any(text.strip() for _, text in head) and not next(lines, None):
         return
     header = _find_header(head, columns)
@@ -39,7 +39,7 @@ def read_csv_rows(path: Location, columns: Columns) -> Iterator[Row]:
     below, width = head[header.index + 1 :], len(header.names)
     padded = _is_padded(below, header)
     rows = CellReader(path, chain(below, lines), header.separator, header.names)
-    for row in _join_fragments(iter(rows), width, positions[columns.required] == 0):
+    for row in join_fragments(iter(rows), width, positions[columns.required] == 0):
         if not row.fault and _is_filler(row.cells, header):
             continue
         try:
@@ -51,7 +51,7 @@ def read_csv_rows(path: Location, columns: Columns) -> Iterator[Row]:
             yield Row(row.line, row.raw, {name: cells[at] for name, at in positions.items()}, typed=False)
 
 
-def _head(lines: Iterator[Line]) -> list[Line]:
+def head_of(lines: Iterator[Line]) -> list[Line]:
     head = []
     for line in islice(lines, HEADER_WITHIN):
         head.append(line)
@@ -66,7 +66,7 @@ def _find_header(head: list[Line], columns: Columns) -> _Header | None:
     for index, (_, text) in enumerate(head):
         if len(text) > _MAX_HEADER:
             break
-        for separator in _declared_separator(head[0][1]) or _SEPARATORS:
+        for separator in declared_separator(head[0][1]) or _SEPARATORS:
             names = split_line(text, separator)
             known = columns.recognise(names)
             if columns.required not in known:
@@ -78,7 +78,7 @@ def _find_header(head: list[Line], columns: Columns) -> _Header | None:
     return lone
 
 
-def _declared_separator(line: str) -> str:
+def declared_separator(line: str) -> str:
     line = line.lstrip('"')
     return line[4:5].strip("\r\n") if line[:4].lower() == "sep=" else ""
 
@@ -99,7 +99,7 @@ def _is_filler(cells: list[str], header: _Header) -> bool:
     )
 
 
-def _join_fragments(rows: Iterator[CellRow], width: int, text_first: bool) -> Iterator[CellRow]:
+def join_fragments(rows: Iterator[CellRow], width: int, text_first: bool) -> Iterator[CellRow]:
     """Short rows pass, as writers drop empty last cells, unless they add up to one row that was cut."""
     ahead: deque[CellRow] = deque()
     while row := ahead.popleft() if ahead else next(rows, None):

@@ -16,6 +16,9 @@ Line = tuple[int, str]
 UNDECODABLE = "the text is not UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8"
 
 _PIECE = MAX_ROW + len("\r\n") + 1
+_SAMPLE = 1 << 20
+_ESCAPED = re.compile("[\udc80-\udcff]")
+_ASCII = re.compile("[\0-\x7f]+")
 _MARKS = {  # UTF-32 comes first, as its little-endian mark starts with UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -37,14 +40,15 @@ _FOREIGN = {
 _NOT_WESTERN = re.compile("[^\0-\x7f\udc80-\udcff]|[\udc80-\udc9f\udca1-\udcff]{4}|[\udcfe\udcff]{2}")
 
 
-def read_pieces(path: Location) -> Iterator[Line]:
+def read_pieces(path: Location, *, chinese: bool = False) -> Iterator[Line]:
     """Numbered lines with their ends. A line beyond the row limit comes as several, under one number.
 
-    Bytes that cannot be decoded stay as lone surrogates, so that only their row is lost.
+    Bytes that cannot be decoded stay as lone surrogates, so that only their row is lost. With `chinese`, the
+    file may also be GB18030.
     """
     try:
         with ExitStack() as stack:
-            stream = _open(path, stack)
+            stream = _open(path, stack, chinese)
             number, previous = 1, ""
             while piece := stream.readline(_PIECE):
                 if piece != "\n" or not previous.endswith("\r"):  # else a CRLF cut in two
@@ -97,7 +101,7 @@ def is_unicode(text: str) -> bool:
     return True
 
 
-def _open(path: Location, stack: ExitStack) -> io.TextIOWrapper:
+def _open(path: Location, stack: ExitStack, chinese: bool) -> io.TextIOWrapper:
     binary: io.BufferedReader | gzip.GzipFile = stack.enter_context(path.open("rb"))
     if binary.peek(2).startswith(b"\x1f\x8b"):
         binary = stack.enter_context(gzip.GzipFile(fileobj=binary))
@@ -107,7 +111,10 @@ def _open(path: Location, stack: ExitStack) -> io.TextIOWrapper:
         if head.startswith(magic):
             raise file_error(path, f"is {what}, whatever its name says", "Give its content as UTF-8 text")
     encoding = _encoding(head)
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
+    if chinese and encoding == "utf-8":
+        encoding = "gb18030" if _is_gb18030(binary.read(_SAMPLE)) else encoding
+        binary.seek(0)
+    errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
     return stack.enter_context(io.TextIOWrapper(binary, encoding, errors, newline=""))
 
 
@@ -119,6 +126,16 @@ def _encoding(head: bytes) -> str:
     if abs(even - odd) > len(head) / 4:  # UTF-16 without a mark: every other byte of ASCII is zero
         return "utf-16-be" if even > odd else "utf-16-le"
     return "utf-8"
+
+
+def _is_gb18030(sample: bytes) -> bool:
+    """Most bytes decode as something in it, so what counts is whether that is everyday Chinese."""
+    as_utf_8 = _ASCII.sub("", sample.decode(errors="surrogateescape"))
+    if len(_ESCAPED.findall(as_utf_8)) <= len(as_utf_8) / 4:
+        return False
+    text = _ASCII.sub("", sample.decode("gb18030", "replace"))
+    everyday = sum(0xB0 <= lead <= 0xD7 or lead <= 0xA3 for lead in text.encode("gb2312", "ignore")[::2])
+    return everyday > 0.6 * len(text) and text.count("\ufffd") <= 1 + len(text) / 100
 
 
 def _as_windows_1252(piece: str) -> str:

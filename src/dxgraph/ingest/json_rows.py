@@ -20,21 +20,26 @@ _PADDING = " \t\r\n\ufeff\x1a"  # joined files hold byte-order marks, and DOS en
 
 
 def read_json_rows(path: Location, columns: Columns) -> Iterator[Row]:
-    pieces = read_pieces(path)
-    head = list(islice((piece for piece in pieces if piece[1].strip(_PADDING)), 2))
-    lines: Iterator[Line] = chain(head, pieces)
-    is_document = _DOCUMENT.match("".join(text for _, text in head))
-    for number, text in split_items(path, lines) if is_document else first_pieces(lines):
-        if not text.strip(_PADDING):
-            continue
-        raw = text.rstrip("\r\n")
+    for number, raw in json_texts(path, read_pieces(path)):
         try:
-            yield Row(number, raw, _parse(raw, columns))
+            pairs = parse_object(raw)
+            positions = columns.locate(tuple([key for key, _ in pairs]))
+            yield Row(number, raw, {column: pairs[position][1] for column, position in positions.items()})
         except RowError as error:
             yield Row(number, raw, {}, str(error))
 
 
-def _parse(raw: str, columns: Columns) -> dict[str, object]:
+def json_texts(path: Location, pieces: Iterator[Line]) -> Iterator[Line]:
+    """The text of each row, with the line that it starts on."""
+    head = list(islice((piece for piece in pieces if piece[1].strip(_PADDING)), 2))
+    lines: Iterator[Line] = chain(head, pieces)
+    is_document = _DOCUMENT.match("".join(text for _, text in head))
+    for number, text in split_items(path, lines) if is_document else first_pieces(lines):
+        if text.strip(_PADDING):
+            yield number, text.rstrip("\r\n")
+
+
+def parse_object(raw: str) -> tuple[tuple[str, object], ...]:
     check_raw(raw)
     _check_depth(raw)
     try:
@@ -47,8 +52,7 @@ def _parse(raw: str, columns: Columns) -> dict[str, object]:
         raise RowError("the row holds a number with too many digits. Write it as a string") from None
     if not isinstance(pairs, tuple):
         raise RowError('the row is not a JSON object. Write it as {"text": "..."}')
-    positions = columns.locate(tuple([key for key, _ in pairs]))
-    return {column: pairs[position][1] for column, position in positions.items()}
+    return pairs
 
 
 def _check_depth(raw: str) -> None:

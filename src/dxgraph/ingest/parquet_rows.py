@@ -13,7 +13,8 @@ _ROWS_AT_ONCE = 64
 _BUFFER = 1 << 20
 
 
-def read_parquet_rows(path: Location, columns: Columns) -> Iterator[Row]:
+def read_parquet_rows(path: Location, columns: Columns | None) -> Iterator[Row]:
+    """Without `columns`, every column goes by its own name."""
     try:
         stream = path.open("rb")  # Arrow cannot open a path that the locale cannot decode
     except OSError as error:
@@ -31,11 +32,13 @@ def read_parquet_rows(path: Location, columns: Columns) -> Iterator[Row]:
             ) from None
 
 
-def _rows(file: pq.ParquetFile, columns: Columns) -> Iterator[Row]:
+def _rows(file: pq.ParquetFile, columns: Columns | None) -> Iterator[Row]:
     header = tuple(file.schema_arrow.names)
-    wanted = {column: header[position] for column, position in columns.locate(header).items()}
-    if columns.required not in wanted:
-        raise MissingColumnError(columns.missing)
+    wanted = {name: name for name in header}
+    if columns:
+        wanted = {column: header[position] for column, position in columns.locate(header).items()}
+        if columns.required not in wanted:
+            raise MissingColumnError(columns.missing)
     number = 0
     for batch in file.iter_batches(_ROWS_AT_ONCE, columns=list(wanted.values()), use_threads=False):
         for cells in batch.to_pylist():

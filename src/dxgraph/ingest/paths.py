@@ -4,7 +4,7 @@ import glob
 import hashlib
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -19,7 +19,7 @@ from dxgraph.ingest.text_rows import check_document
 from dxgraph.ingest.uris import Location, locate
 from dxgraph.schema.errors import InputError
 
-Kind = Literal["corpus", "records", "vocab"]
+Kind = Literal["corpus", "records", "vocab", "triples"]
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,18 @@ class FoundFiles:
     skipped: list[InputFile]
 
 
-def find_files(patterns: Sequence[str | os.PathLike[str]], kind: Kind) -> FoundFiles:
-    """Expand files, folders and globs, local or on object storage. Each must give something to read."""
+def find_files(
+    patterns: Sequence[str | os.PathLike[str]], kind: Kind, also: Callable[[Location], bool] | None = None
+) -> FoundFiles:
+    """Expand files, folders and globs, local or on object storage. Each must give something to read.
+
+    `also` takes in files of other types than those of the kind.
+    """
     files: list[InputFile] = []
     skipped: list[InputFile] = []
     for pattern in map(locate, patterns):
         try:
-            found = _find(pattern, kind)
+            found = _find(pattern, kind, also)
         except OSError as error:
             raise access_error(error.filename or pattern, error) from None
         files += found.files
@@ -77,12 +82,14 @@ def _order(file: InputFile) -> list[str]:
     return str(file.path).split("/")
 
 
-def _find(pattern: str | StoredObject, kind: Kind) -> FoundFiles:
+def _find(pattern: str | StoredObject, kind: Kind, also: Callable[[Location], bool] | None) -> FoundFiles:
     if not pattern:
         raise InputError(f"An empty path was given as {kind}", "Give a file, a folder or a glob")
     found = FoundFiles([], [])
     for path, name in _local_files(pattern) if isinstance(pattern, str) else find_objects(pattern):
-        if format_of(path) in _formats(kind):
+        # A folder's text files are its notes, so a table in one has to be asked for.
+        is_named_table = kind == "triples" and str(pattern).lower().endswith((".txt", ".txt.gz"))
+        if format_of(path) in _formats(kind) or is_named_table or (also and also(path)):
             _check_file(path)
             found.files.append(InputFile(path, name))
         else:
@@ -92,8 +99,10 @@ def _find(pattern: str | StoredObject, kind: Kind) -> FoundFiles:
         named = [file.path for file in found.skipped] == [given]
         cause = "is not of a type that is read" if named else "holds no file of a type that is read"
         extensions = ", ".join(name for name, format in EXTENSIONS.items() if format in _formats(kind))
+        extensions += ", or a Babelon or SSSOM table" if also else ""
         raise file_error(pattern, f"{cause} as {kind}", f"Give one of: {extensions}")
-    _check_some_text(pattern, found.files)
+    if kind != "triples":
+        _check_some_text(pattern, found.files)
     return found
 
 
@@ -105,6 +114,8 @@ def _local_files(pattern: str) -> Iterator[tuple[Path, str]]:
 
 
 def _formats(kind: Kind) -> set[Format]:
+    if kind == "triples":
+        return {Format.JSON, Format.CSV, Format.PARQUET}
     return {Format.OBO} if kind == "vocab" else set(Format) - {Format.OBO}
 
 

@@ -107,8 +107,11 @@ def _string(value: object, column: str, typed: bool) -> str:
 
 
 def _split(value: str, column: str) -> list[object]:
-    if not _LIST_START.match(value):
-        return list(_SEPARATOR.split(value))
+    return written_list(value, column) if _LIST_START.match(value) else list(_SEPARATOR.split(value))
+
+
+def written_list(value: str, column: str) -> list[object]:
+    """The items of a list as JSON, Python or NumPy writes it."""
     if len(value) <= _MAX_LIST:
         with suppress(ValueError, RecursionError):
             return list(json.loads(value))

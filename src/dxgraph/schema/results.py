@@ -128,6 +128,25 @@ class Status:
 
 
 @dataclass(frozen=True)
+class TableReport:
+    """What was taken from one table. `columns` has the columns that were read as each thing.
+
+    `facts` counts distinct facts of each kind, and `dropped` the items that cleaning took out, by cause.
+    `replaced` is true if it took the place of another version of the file.
+    """
+
+    file: str
+    layout: str
+    rows: int
+    columns: dict[str, list[str]]
+    unread: list[str]
+    facts: dict[str, int]
+    dropped: dict[str, int]
+    set_aside: int
+    replaced: bool = False
+
+
+@dataclass(frozen=True)
 class BuildReport:
     """`changed` is false if the build found nothing to do. `skipped` are files of a type that is not read.
 
@@ -141,3 +160,4 @@ class BuildReport:
     skipped: list[str]
     left_out: int = 0
     usage: Usage | None = None
+    tables: list[TableReport] = field(default_factory=list)

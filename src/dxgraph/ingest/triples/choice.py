@@ -1,0 +1,57 @@
+"""The `--columns` option, by which a user says what a table's columns hold."""
+
+from dataclasses import dataclass
+
+from dxgraph.ingest.rows import file_error
+from dxgraph.ingest.triples.grid import Grid
+from dxgraph.ingest.triples.words import plain
+from dxgraph.schema.errors import InputError
+
+ROLES = ("disease", "symptom", "department", "parent", "alias", "disease_id", "symptom_id")
+HOW = (
+    "Say what each column holds with --columns, as in `--columns disease=NAME,symptom=NAME`, or for a table "
+    "without a header `--columns disease,symptom,department`"
+)
+_SKIP = ("", "skip", "-")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Roles with the names of their columns, or else one role for each column in order."""
+
+    named: tuple[tuple[str, str], ...] = ()
+    in_order: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Choice":
+        parts = [part.partition("=") for part in text.split(",")]
+        roles = [role.strip().lower() for role, _, _ in parts]
+        if all(equals and name.strip() for _, equals, name in parts) and set(roles) <= set(ROLES):
+            return cls(named=tuple(zip(roles, (name.strip() for _, _, name in parts), strict=True)))
+        known = {*roles[:-1], roles[-1].removesuffix("+")} <= {*ROLES, *_SKIP}
+        if known and "=" not in text:
+            return cls(in_order=tuple(roles))
+        raise InputError(f"--columns {text!r} cannot be read", f"{HOW}. A role is one of: {', '.join(ROLES)}")
+
+    def names(self, heading: str) -> bool:
+        return any(_fits(name, heading) for _, name in self.named)
+
+    def columns(self, grid: Grid) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for role, name in self.named:
+            if not (fitting := [at for at, heading in enumerate(grid.names) if _fits(name, heading)]):
+                raise file_error(grid.path, f"has no column named {name!r}", "Mend --columns")
+            found.setdefault(role, []).extend(fitting)
+        width = max([len(grid.names), *(at + 1 for at in grid.filled)])
+        if len(self.in_order) > width:
+            cause = f"has fewer columns than the {len(self.in_order)} that --columns lists"
+            raise file_error(grid.path, cause, "Mend --columns")
+        for at, role in enumerate(self.in_order):
+            if (bare := role.removesuffix("+")) not in _SKIP:
+                found.setdefault(bare, []).extend([at] if role == bare else range(at, width))
+        return found
+
+
+def _fits(name: str, heading: str) -> bool:
+    """`sign` also names `sign_1` and `sign_2`."""
+    return bool(plain(name)) and plain(name) in (plain(heading), plain(heading).rstrip("0123456789"))
