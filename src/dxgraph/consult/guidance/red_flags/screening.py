@@ -1,0 +1,98 @@
+"""Applies the rules to a visit."""
+
+import bisect
+from collections.abc import Iterator
+
+from dxgraph.consult.guidance.red_flags.reading import CLAUSE_END, Reading, Span
+from dxgraph.consult.guidance.red_flags.rules import Chain, Rule, rules
+from dxgraph.schema.visits import RedFlag, Visit
+
+# The most words between the parts of a chain.
+_GAPS = {">": 5, "~": 5, "~~": 14}
+_NEIGHBOURS = 4  # matches tried on each side of a part
+# Conditions on the visit's age, in years. "Three months old" lasts until the fourth month.
+_AGES = {"@young_infant": (0, 0.3), "@infant": (0, 1), "@elderly": (65, 200)}
+
+
+def red_flags(visit: Visit) -> list[RedFlag]:
+    """Each kind of emergency that the visit shows, once, with the words that raised it."""
+    screening = _Screening(visit)
+    flags = []
+    for name, its_rules in rules().items():
+        if span := next((span for rule in its_rules for span in screening.spans(rule)), None):
+            flags.append(RedFlag(name, *screening.reading.quote(span)))
+    return flags
+
+
+class _Screening:
+    def __init__(self, visit: Visit) -> None:
+        self.reading = Reading(visit)
+        self._age = visit.age
+
+    def spans(self, rule: Rule) -> Iterator[Span]:
+        """Where the rule's first chain holds, if the others hold too."""
+        first, *others = rule.chains
+        if not all(self._may_hold(chain) for chain in rule.chains):
+            return
+        if all(chain.parts[0] in _AGES or any(self._affirmed(chain)) for chain in others):
+            for span in self._affirmed(first):
+                sentence = self.reading.text[span[0] : span[1]].join(self.reading.around(span))
+                if not (rule.unless and self.reading.has(rule.unless, sentence)):
+                    yield span
+
+    def _may_hold(self, chain: Chain) -> bool:
+        if ages := _AGES.get(chain.parts[0]):
+            return self._age is not None and ages[0] <= self._age < ages[1]
+        return all(self.reading.find(part.removeprefix("?")) for part in chain.parts)
+
+    def _affirmed(self, chain: Chain) -> Iterator[Span]:
+        reading = self.reading
+        if chain.parts[0].startswith("?"):
+            asked = reading.find(chain.parts[0][1:])
+            yield from (
+                span for span in asked if not reading.is_patients(span) and self._answer(span, "<no>")
+            )
+            return
+        for span in self._joined(chain):
+            if (reading.is_patients(span) or self._is_admitted(span, chain)) and not reading.is_remote(span):
+                yield span
+
+    def _answer(self, question: Span, opening: str) -> Span | None:
+        reply = self.reading.reply_to(question)
+        opens = reply and self.reading.has(f"^{opening}", self.reading.text[reply[0] : reply[1]].strip())
+        return reply if opens else None
+
+    def _is_admitted(self, question: Span, chain: Chain) -> bool:
+        """A yes admits all that was asked, unless the reply goes on to deny it."""
+        reply = self._answer(question, "<yes>")
+        if reply is None:
+            return False
+        echoes = (span for part in chain.parts for span in self._near(part, (reply[0], reply[0])))
+        return not any(reply[0] <= echo[0] < reply[1] and self.reading.is_denied(echo) for echo in echoes)
+
+    def _joined(self, chain: Chain) -> Iterator[Span]:
+        for first in self.reading.find(chain.parts[0]):
+            spans = [first]
+            for join, part in zip(chain.joins, chain.parts[1:], strict=True):
+                spans = [
+                    (min(span[0], other[0]), max(span[1], other[1]))
+                    for span in spans[:_NEIGHBOURS]
+                    for other in self._near(part, span)
+                    if self._are_joined(span, other, join) and not self.reading.is_denied(other)
+                ]
+            if spans and not self.reading.is_denied(first):
+                yield from spans
+
+    def _near(self, part: str, span: Span) -> list[Span]:
+        found = self.reading.find(part)
+        at = bisect.bisect_left(found, span)
+        return found[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+
+    def _are_joined(self, span: Span, other: Span, join: str) -> bool:
+        left, right = (span, other) if join == ">" else sorted((span, other))
+        if left[1] > right[0] or self.reading.words_between(left[1], right[0]) > _GAPS[join]:
+            return False
+        if join == "~~":
+            return self.reading.is_patients(left) == self.reading.is_patients(right)
+        gap = self.reading.text[left[1] : right[0]]
+        return not (CLAUSE_END.search(gap) or self.reading.has("<another_complaint>", gap))
