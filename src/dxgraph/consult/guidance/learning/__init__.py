@@ -1,0 +1,7 @@
+"""Learns from a hospital's answered visits which departments it sends patients to, with no generative model."""
+
+from dxgraph.consult.guidance.learning.decision import Decision, Precedent
+from dxgraph.consult.guidance.learning.learner import Learner, Parts
+from dxgraph.consult.guidance.learning.stored import Learnt, learn, open_learner
+
+__all__ = ["Decision", "Learner", "Learnt", "Parts", "Precedent", "learn", "open_learner"]

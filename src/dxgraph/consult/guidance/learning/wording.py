@@ -1,0 +1,99 @@
+"""Turns visits into sparse TF-IDF vectors, in the same way for Chinese and English."""
+
+import math
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from dxgraph.schema.visits import Visit
+
+Floats = NDArray[np.float64]
+
+# Terms are hashed, so that nothing fitted holds a word.
+_COLUMNS = 2**20
+# A Chinese character, a word or number in another script, or a mark.
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[^\w\s]")
+_STEMS = (4, 6)
+_AGES = (0.08, 0.25, 1, 3, 6, 12, 18, 25, 35, 45, 55, 65, 75)
+
+
+def whole(visit: Visit) -> str:
+    return ", ".join(filter(None, [visit.text, *sorted(visit.present)]))
+
+
+def opening(visit: Visit) -> str:
+    """What the patient says before anyone asks."""
+    start, end = visit.turns[0] if visit.turns else (0, len(visit.text))
+    return ", ".join(filter(None, [visit.text[start:end], *sorted(visit.present)]))
+
+
+def sequel(visit: Visit) -> str:
+    """The questions and answers after the opening."""
+    return visit.text[visit.turns[0][1] :] if visit.turns else ""
+
+
+def staff(visit: Visit) -> str:
+    """All that lies between and after the patient's turns."""
+    starts = [start for start, _ in visit.turns[1:]] + [len(visit.text)]
+    return "".join(visit.text[end:start] for (_, end), start in zip(visit.turns, starts, strict=False))
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def terms(text: str) -> NDArray[np.int64]:
+    """The columns of each token, each two in a row, and the beginnings of long words."""
+    words = tokens(text)
+    single = np.fromiter(map(_hash, words), np.int64, len(words))
+    pairs = (single[:-1] * 1_000_003 + single[1:]) % (2**32 - 5)
+    stems = [_hash(f"<{word[:size]}") for word in words if len(word) > 3 for size in _STEMS]
+    return np.concatenate([single, pairs, np.array(stems, np.int64)]) % _COLUMNS
+
+
+def facts(visit: Visit) -> NDArray[np.int64]:
+    """The columns of the age, the sex and each denied symptom, whose words must not count as said."""
+    names = [f"no {' '.join(tokens(symptom))}" for symptom in visit.absent]
+    if visit.sex:
+        names.append(f"sex {visit.sex}")
+    if visit.age is not None:
+        # Bands overlap, so that near ages share some.
+        band = sum(visit.age >= age for age in _AGES)
+        names += [f"age {band}", f"ages {band}", f"ages {band + 1}", f"{visit.sex} {band // 2}"]
+    return np.array([_hash(name) for name in names], np.int64) % _COLUMNS
+
+
+def counts(rows: Sequence[NDArray[np.int64]]) -> sparse.csr_matrix:
+    ends = np.cumsum([0, *map(len, rows)])
+    columns = np.concatenate([np.zeros(0, np.int64), *rows])
+    matrix = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, ends), (len(rows), _COLUMNS))
+    matrix.sum_duplicates()
+    return matrix
+
+
+class Weighting:
+    """Weighs terms by their rarity among some lessons."""
+
+    def __init__(self, lessons: sparse.csr_matrix) -> None:
+        seen = np.bincount(lessons.indices, minlength=_COLUMNS)
+        self.rarity = (1 + math.log(1 + lessons.shape[0]) - np.log1p(seen)).astype(np.float32)
+        self._known = np.flatnonzero(seen)
+
+    def vectors(self, rows: sparse.csr_matrix) -> sparse.csr_matrix:
+        """Of length 1 before unknown terms go, so that a strange visit is far from every lesson."""
+        weighed = rows.copy()
+        weighed.data = (1 + np.log(rows.data)) * self.rarity[rows.indices]
+        lengths = np.sqrt(np.asarray(weighed.power(2).sum(axis=1)).ravel())
+        weighed.data /= np.repeat(lengths, np.diff(rows.indptr))
+        return weighed[:, self._known]
+
+
+@lru_cache(maxsize=2**16)
+def _hash(word: str) -> int:
+    return zlib.crc32(word.encode(errors="replace"))
