@@ -1,18 +1,22 @@
-"""A graph as tables: its units, and only the concepts and passages that they refer to.
+"""A graph as tables: its units and other links, and only the concepts and passages that they refer to.
 
 Every store and export is made from this, so what it leaves out reaches none of them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dxgraph.kb.links import among, from_tables, needed_departments, pair_keys
 from dxgraph.kb.workspace import Generation, read_shard
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
+from dxgraph.schema.triples import DEPARTMENTS, TABLE_LINKS, TREATED_IN
 
 CONCEPT_COLUMNS = {"Finding": "finding", "Disease": "disease"}
+# Named alike in a workspace, in `Content` and in a snapshot.
+LINK_TABLES = {"table_links": TABLE_LINKS, "treated_in": TREATED_IN, "departments": DEPARTMENTS}
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Content:
     """Rows are in a fixed order. Counts of records below `min_count` are null.
 
     `withheld_sources` were asked to be withheld, whether or not a unit cites them now. Units below
-    `min_confidence` were left out.
+    `min_confidence` were left out, and with them what only tables have.
     """
 
     units: pa.Table
@@ -30,6 +34,9 @@ class Content:
     min_count: int = 0
     withheld_sources: tuple[str, ...] = ()
     min_confidence: float = 0
+    table_links: pa.Table = field(default_factory=TABLE_LINKS.empty_table)
+    treated_in: pa.Table = field(default_factory=TREATED_IN.empty_table)
+    departments: pa.Table = field(default_factory=DEPARTMENTS.empty_table)
 
     def evidence(self) -> pa.Table:
         """One row for each quote, with its `unit`."""
@@ -45,12 +52,23 @@ class Content:
         return entries.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
 
     def validated(self) -> "Content":
+        """Without the unconfirmed units. What tables have stays."""
         return of_units(self, self.units.filter(pc.equal(self.units["status"], "validated")))
 
     def confident(self, least: float) -> "Content":
+        """A table's link has no confidence, so it stays only to say that it agrees with a unit."""
         if not least:
             return self
-        return replace(of_units(self, with_confidence(self.units, least)), min_confidence=least)
+        units = with_confidence(self.units, least)
+        symptoms = pair_keys(units.filter(pc.equal(units["relation"], "symptom")))
+        agreeing = self.table_links.filter(pc.is_in(pair_keys(self.table_links), symptoms))
+        narrowed = self.with_links(agreeing, among(self.treated_in, "disease", units["disease"]))
+        return replace(of_units(narrowed, units), min_confidence=least)
+
+    def with_links(self, table_links: pa.Table, treated_in: pa.Table) -> "Content":
+        """With only these of its links. `of_units` then drops the concepts that the others needed."""
+        departments = needed_departments(self.departments, self.treated_in, treated_in)
+        return replace(self, table_links=table_links, treated_in=treated_in, departments=departments)
 
     def hiding_counts_below(self, min_count: int) -> "Content":
         """Zero is hidden too. Otherwise a hidden count would tell that there is such a patient."""
@@ -76,10 +94,10 @@ def with_confidence(units: pa.Table, least: float) -> pa.Table:
 
 def with_made_by(units: pa.Table) -> pa.Table:
     """Units from before workspace format 4 and snapshot format 2 lack the column. Rules made them all."""
-    field = GRAPH_UNITS.field("made_by")
-    if field.name in units.column_names:
+    made_by = GRAPH_UNITS.field("made_by")
+    if made_by.name in units.column_names:
         return units
-    return units.append_column(field, pa.repeat(pa.scalar([], field.type), len(units)))
+    return units.append_column(made_by, pa.repeat(pa.scalar([], made_by.type), len(units)))
 
 
 def read_units(generation: Generation, *, unconfirmed: bool) -> pa.Table:
@@ -93,12 +111,29 @@ def read_content(generation: Generation, *, unconfirmed: bool) -> Content:
     units = read_units(generation, unconfirmed=unconfirmed)
     held = Content(
         units,
-        generation.read("nodes", NODES),
+        read_concepts(generation),
         cited_passages(generation, _cited_keys(units)),
         generation.read("withheld", WITHHELD),
         generation.manifest.min_count,
+        table_links=in_order(generation.read("table_links", TABLE_LINKS), "disease", "finding"),
+        treated_in=in_order(generation.read("treated_in", TREATED_IN), "disease", "department"),
+        departments=in_order(generation.read("departments", DEPARTMENTS), "id"),
     )
     return of_units(held, units)
+
+
+def read_concepts(generation: Generation) -> pa.Table:
+    """Those of units and of other links. One of both keeps its name and place, and gains other names."""
+    nodes, others = generation.read("nodes", NODES), generation.read("table_nodes", NODES)
+    if not len(others):
+        return nodes
+    rows = {(row["label"], row["id"]): row for row in nodes.to_pylist()}
+    for other in others.to_pylist():
+        own = rows.setdefault((other["label"], other["id"]), other)
+        names = [other["name"]] * (other["name"] != own["name"]) + other["synonyms"]
+        own["synonyms"] = list(dict.fromkeys([*own["synonyms"], *names]))
+        own["aliases"] = list(dict.fromkeys([*own["aliases"], *other["aliases"]]))
+    return pa.Table.from_pylist(list(rows.values()), NODES)
 
 
 def cited_passages(generation: Generation, keys: pa.Array) -> pa.Table:
@@ -109,12 +144,17 @@ def cited_passages(generation: Generation, keys: pa.Array) -> pa.Table:
 
 
 def of_units(content: Content, units: pa.Table) -> Content:
-    """These units, with what they need of the content."""
+    """These units and what tables have, with what they need of the content."""
+    imported = content.table_links
+    named = {
+        "Finding": [units["finding"], imported["finding"]],
+        "Disease": [units["disease"], imported["disease"], from_tables(content.treated_in)["disease"]],
+    }
     passages = content.passages.filter(pc.is_in(content.passages["key"], _cited_keys(units)))
     return replace(
-        content,
+        content.with_links(imported, among(content.treated_in, "disease", *named["Disease"])),
         units=units,
-        concepts=_concepts(content.concepts, units),
+        concepts=_concepts(content.concepts, named),
         passages=in_order(passages, "key"),
         withheld=_withheld(content.withheld, units),
     )
@@ -124,13 +164,12 @@ def _cited_keys(units: pa.Table) -> pa.Array:
     return pc.unique(pc.struct_field(pc.list_flatten(units["evidence"]), "passage"))
 
 
-def _concepts(nodes: pa.Table, units: pa.Table) -> pa.Table:
+def _concepts(nodes: pa.Table, named: dict[str, list[pa.ChunkedArray]]) -> pa.Table:
     """Ancestors are cut to those that are in the graph, under the same label."""
     parts = []
-    for label, column in CONCEPT_COLUMNS.items():
-        ids = pc.unique(units[column])
-        used = nodes.filter(pc.and_(pc.equal(nodes["label"], label), pc.is_in(nodes["id"], ids)))
-        present = set(ids.to_pylist())
+    for label, ids in named.items():
+        used = among(nodes.filter(pc.equal(nodes["label"], label)), "id", *ids)
+        present = {id for some in ids for id in pc.unique(some).to_pylist()}
         ancestors = [[one for one in above if one in present] for above in used["ancestors"].to_pylist()]
         parts.append(with_column(used, "ancestors", pa.array(ancestors, NODES.field("ancestors").type)))
     return in_order(pa.concat_tables(parts), "label", "id")

@@ -6,6 +6,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.kb.content import CONCEPT_COLUMNS, Content
+from dxgraph.kb.links import (
+    among,
+    bases_in,
+    files_in,
+    from_tables,
+    needed_departments,
+    origins_as_text,
+    symptom_links,
+)
 from dxgraph.retrieval.names import indexed_words
 from dxgraph.schema.graph import EDGE_PROPERTIES, EDGE_TYPES, MADE_BY_LISTS, NODE_PROPERTIES
 
@@ -25,23 +34,72 @@ def project(content: Content) -> GraphTables:
     nodes = {
         "Unit": _with_made_by_lists(units).append_column("dx_contradicted", is_contradicted),
         "Passage": content.passages.rename_columns({"key": "id", "id": "ref"}),
+        "Department": _department_nodes(content),
     }
     edges = {
-        ("CITES", "Unit", "Passage"): quotes.select(["unit", "passage", "role", "start", "end", "quote"])
+        ("CITES", "Unit", "Passage"): quotes.select(["unit", "passage", "role", "start", "end", "quote"]),
+        ("CAUSED_BY", "Finding", "Disease"): _symptom_edges(content),
+        ("TREATED_IN", "Disease", "Department"): _department_edges(content.treated_in),
+        ("PART_OF", "Department", "Department"): department_tree(content.departments),
+    }
+    imported = {
+        "Finding": content.table_links.select(["finding"]),
+        "Disease": pa.concat_tables(
+            links.select(["disease"]) for links in (content.table_links, from_tables(content.treated_in))
+        ),
     }
     for label, column in CONCEPT_COLUMNS.items():
         concepts = content.concepts.filter(pc.equal(content.concepts["label"], label))
-        nodes[label] = _concept_nodes(concepts, units.select([column, "status"]))
+        nodes[label] = _concept_nodes(concepts, units.select([column, "status"]), imported[label])
         edges[_UNIT_EDGES[label], "Unit", label] = units.select(["id", column])
-        edges["IS_A", label, label] = _hierarchy(concepts)
-    for relation, edge in EDGE_TYPES.items():
-        summary = units.select(["finding", "disease", "status", "grade", "confidence", "relation"])
+        edges["IS_A", label, label] = hierarchy(concepts)
+    for relation in ("cause", "risk_factor"):
+        summary = units.select(["finding", "disease", "status", "grade", "confidence", "id", "relation"])
         summary = summary.filter(pc.equal(units["relation"], relation))
-        edges[edge, "Finding", "Disease"] = summary.add_column(5, "origin", pa.repeat("unit", len(summary)))
+        summary = summary.add_column(5, "origin", pa.repeat("unit", len(summary)))
+        edges[EDGE_TYPES[relation], "Finding", "Disease"] = summary
     return GraphTables(
         {label: table.select(NODE_PROPERTIES[label].names) for label, table in nodes.items()},
         {key: table.rename_columns(EDGE_PROPERTIES[key].names) for key, table in edges.items()},
     )
+
+
+def _symptom_edges(content: Content) -> pa.Table:
+    links = symptom_links(content.units, content.table_links)
+    origin = pc.if_else(
+        pc.is_null(links["origins"]), "unit", pc.if_else(pc.is_null(links["unit"]), "table", "unit+table")
+    )
+    edges = links.drop_columns("origins").add_column(5, "origin", origin)
+    return _with_provenance(edges.append_column("relation", pa.repeat("symptom", len(links))), links)
+
+
+def _department_edges(links: pa.Table) -> pa.Table:
+    bases = pa.array(map(bases_in, links["origins"].to_pylist()), pa.list_(pa.string()))
+    return _with_provenance(links.drop_columns("origins").append_column("basis", bases), links)
+
+
+def _with_provenance(edges: pa.Table, links: pa.Table) -> pa.Table:
+    files, texts = [], []
+    for batch in links.select(["origins"]).to_batches(max_chunksize=20_000):
+        for origins in batch[0].to_pylist():
+            files.append(files_in(origins or ()) or None)
+            texts.append(origins_as_text(origins) if origins else None)
+    edges = edges.append_column("tables", pa.array(files, pa.list_(pa.string())))
+    return edges.append_column("origins", pa.array(texts, pa.string()))
+
+
+def _department_nodes(content: Content) -> pa.Table:
+    units, links = content.units.select(["disease", "status"]), content.treated_in
+    shown = (units.filter(pc.field("status") == "validated"), content.table_links, from_tables(links))
+    kept = among(links, "disease", *(rows["disease"] for rows in shown))
+    needed = needed_departments(content.departments, links, kept)["id"].combine_chunks()
+    nodes = content.departments.rename_columns({"parents": "dx_parents"})
+    return nodes.append_column("dx_unconfirmed", pc.invert(pc.is_in(nodes["id"], needed)))
+
+
+def department_tree(departments: pa.Table) -> pa.Table:
+    rows = [{"from": row["id"], "to": whole} for row in departments.to_pylist() for whole in row["parents"]]
+    return pa.Table.from_pylist(rows, EDGE_PROPERTIES["PART_OF", "Department", "Department"])
 
 
 def _with_made_by_lists(units: pa.Table) -> pa.Table:
@@ -52,8 +110,8 @@ def _with_made_by_lists(units: pa.Table) -> pa.Table:
     return units
 
 
-def _concept_nodes(concepts: pa.Table, units: pa.Table) -> pa.Table:
-    """`units` has each unit's concept and status."""
+def _concept_nodes(concepts: pa.Table, units: pa.Table, imported: pa.Table) -> pa.Table:
+    """`units` has each unit's concept and status, and `imported` the concept of each table's link."""
     names = zip(*concepts.select(["id", "name", "synonyms", "aliases"]).to_pydict().values(), strict=True)
     words = [indexed_words([name, *synonyms], [id, *aliases]) for id, name, synonyms, aliases in names]
     concepts = concepts.append_column("dx_words", pa.array(words, pa.string()))
@@ -62,13 +120,13 @@ def _concept_nodes(concepts: pa.Table, units: pa.Table) -> pa.Table:
         "dx_lineage", pa.array([[id, *above] for id, above in lineages], pa.list_(pa.string()))
     )
     validated = units.filter(pc.equal(units["status"], "validated"))
-    for name, counted in (("dx_validated", validated), ("dx_units", units)):
+    for name, counted in (("dx_validated", validated), ("dx_units", units), ("dx_imported", imported)):
         ids, counts = pc.value_counts(counted.column(0)).flatten()
         concepts = concepts.append_column(name, counts.take(pc.index_in(concepts["id"], ids)).fill_null(0))
     return concepts
 
 
-def _hierarchy(concepts: pa.Table) -> pa.Table:
+def hierarchy(concepts: pa.Table) -> pa.Table:
     """Joins each concept to its nearest ancestors."""
     ancestors = dict(zip(concepts["id"].to_pylist(), concepts["ancestors"].to_pylist(), strict=True))
     rows = []

@@ -9,6 +9,7 @@ from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.kb.vectors import VectorStore
 from dxgraph.queries import naming
 from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
+from dxgraph.queries.triples import read_triples
 from dxgraph.queries.whole import WholeGraph, read_whole
 from dxgraph.schema.confidence import checked_confidence
 from dxgraph.schema.errors import DxgraphError, QueryError, StoreError
@@ -24,6 +25,7 @@ from dxgraph.schema.rows import (
     RankedDisease,
 )
 from dxgraph.schema.sharing import GraphVersion
+from dxgraph.schema.triples import TripleTables
 
 Names = str | Sequence[str]
 
@@ -136,6 +138,11 @@ class Graph:
 def whole(graph: Graph) -> WholeGraph:
     """Not a method, as it is no part of the public API."""
     return read_whole(graph._runner)
+
+
+def triple_tables(graph: Graph) -> TripleTables:
+    """No part of the public API either."""
+    return read_triples(graph._runner)
 
 
 def vector_store(graph: Graph) -> VectorStore | None:

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.kb.content import CONCEPT_COLUMNS, in_order
+from dxgraph.kb.links import among
 from dxgraph.queries.runners import Runner
 from dxgraph.schema.tables import NODES
 
@@ -37,15 +38,15 @@ class WholeGraph:
         """These units, and what they refer to. A row that refers to nothing goes, as during a sync."""
         labelled = {label: concepts.filter(pc.equal(concepts["label"], label)) for label in CONCEPT_COLUMNS}
         for label, column in CONCEPT_COLUMNS.items():
-            units = _among(units, column, labelled[label]["id"])
-        citations = _among(_among(citations, "unit", units["id"]), "passage", passages["id"])
+            units = among(units, column, labelled[label]["id"])
+        citations = among(among(citations, "unit", units["id"]), "passage", passages["id"])
         return cls(
             pa.concat_tables(
-                _used(labelled[label], units[column]) for label, column in CONCEPT_COLUMNS.items()
+                used_concepts(labelled[label], units[column]) for label, column in CONCEPT_COLUMNS.items()
             ),
             in_order(units, "disease", "finding", "relation").combine_chunks(),
             citations.sort_by([("unit", "ascending"), ("role", "descending"), ("passage", "ascending")]),
-            in_order(_among(passages, "id", citations["passage"]), "id").combine_chunks(),
+            in_order(among(passages, "id", citations["passage"]), "id").combine_chunks(),
         )
 
 
@@ -58,12 +59,8 @@ def read_whole(runner: Runner) -> WholeGraph:
     )
 
 
-def _among(rows: pa.Table, column: str, values: pa.ChunkedArray) -> pa.Table:
-    return rows.filter(pc.is_in(rows[column], values.combine_chunks()))
-
-
-def _used(concepts: pa.Table, ids: pa.ChunkedArray) -> pa.Table:
-    rows = in_order(_among(concepts, "id", ids), "id").to_pylist()
+def used_concepts(concepts: pa.Table, *ids: pa.ChunkedArray) -> pa.Table:
+    rows = in_order(among(concepts, "id", *ids), "id").to_pylist()
     present = {row["id"] for row in rows}
     for row in rows:
         row["synonyms"], row["aliases"] = row["synonyms"] or [], row["aliases"] or []  # null in Neo4j
