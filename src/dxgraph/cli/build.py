@@ -2,6 +2,7 @@
 
 examples:
   dxgraph build --kb kb --corpus texts/ --records notes.csv --vocab doid.obo
+  dxgraph build --kb kb --triples tables/ --vocab hp-zh.babelon.tsv
   dxgraph build --kb kb --llm http://localhost:8000/v1 --llm-model NAME --dry-run
 """
 
@@ -11,6 +12,7 @@ from typing import Any
 
 import dxgraph
 from dxgraph.cli import display, models, options, sync
+from dxgraph.cli.build_tables import described
 from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.settings import METHODS, Settings
@@ -22,7 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_kb(parser)
     options.add_input(parser, "--corpus", "reference texts")
     options.add_input(parser, "--records", "patient records")
-    options.add_input(parser, "--vocab", "OBO vocabularies besides HPO")
+    options.add_input(parser, "--triples", "tables of symptoms, diseases and departments")
+    options.add_input(parser, "--vocab", "OBO vocabularies besides HPO, Babelon translations, SSSOM mappings")
+    parser.add_argument(
+        "--columns",
+        type=options.text,
+        metavar="LIST",
+        help="what the tables' columns hold, where that is not clear: disease=NAME,symptom=NAME,... "
+        "or, without a header, disease,symptom,department",
+    )
     parser.add_argument(
         "--source", type=options.text, metavar="NAME", help="the publisher of rows that name none"
     )
@@ -86,7 +96,9 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.kb,
             corpus=arguments.corpus,
             records=arguments.records,
+            triples=arguments.triples,
             vocab=arguments.vocab,
+            columns=arguments.columns,
             source=arguments.source,
             ner=arguments.ner,
             linker=arguments.linker,
@@ -110,7 +122,11 @@ def run(arguments: argparse.Namespace) -> None:
     for note in _notes(report):
         display.note(note)
     result = {**asdict(report.status), "changed": report.changed, "left_out": report.left_out}
+    if report.tables:
+        result["tables"] = [asdict(table) for table in report.tables]
     if not arguments.json:
+        for table in report.tables:
+            print(f"{described(table)}\n")
         print(display.funnel(report.status))
     if report.usage:
         models.note_unusable(report.usage)
@@ -151,7 +167,7 @@ def _notes(report: dxgraph.BuildReport) -> list[str]:
         notes.append(f"... and {len(report.skipped) - _LISTED:,} more files of such types")
     if report.left_out:
         notes.append(f"Forgotten rows left out: {report.left_out:,}. See `dxgraph forget --list`.")
-    if not report.status.passages:
+    if not (report.status.passages or report.tables):
         notes.append("The workspace has no corpus, so nothing can be explained. Add one with --corpus.")
     if not report.changed:
         notes.append("Nothing changed.")

@@ -94,6 +94,7 @@ def _summary(report: dxgraph.ForgetReport | dxgraph.LiftReport) -> list[str]:
         (report.already_forgotten, "already forgotten"),
         (report.removed.passages, "passages removed"),
         (report.removed.records, "records removed"),
+        (report.removed.facts, "facts of tables removed"),
         (report.removed.set_aside, "set-aside rows removed"),
         (report.status.units, "validated units remain"),
     ]

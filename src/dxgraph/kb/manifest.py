@@ -9,7 +9,7 @@ from dxgraph.schema.errors import WorkspaceError
 from dxgraph.schema.ids import BUCKETS, digest
 from dxgraph.schema.settings import Settings
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 SNAPSHOT_KIND = "dxgraph snapshot"
 
 

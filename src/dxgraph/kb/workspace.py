@@ -27,9 +27,13 @@ _PRIVATE_TABLES = frozenset(
     | {"joined_record_rejections", "queries", "retrieved"}
     | {"sightings", "regrouped_sightings", "unanswered"}
     | {"set_aside", "failures", "tombstones", "spill"}
+    | {"table_files"}  # as it has paths
 )
 # What the user gave. Every other table can be made again from these.
-_INPUT_TABLES = ("passages", "records", "terms", "set_aside", "tombstones")
+_INPUT_TABLES = (
+    *("passages", "records", "terms", "set_aside", "tombstones"),
+    *("facts", "table_files", "translations", "mappings"),
+)
 _OUTCOMES = ("units", "rejections")
 _AREAS = ("public", "private")
 _LOCK = "build.lock"

@@ -31,6 +31,7 @@ class Removed:
     passages: int = 0
     records: int = 0
     set_aside: int = 0
+    facts: int = 0
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,11 @@ TERMS = pa.schema(
     ]
 )
 
+TRANSLATIONS = pa.schema([("id", _TEXT), ("language", _TEXT), ("name", _TEXT)])
+
+# `label` is the subject's. A row that is not `exact` is only a cross-reference.
+MAPPINGS = pa.schema([("subject", _TEXT), ("label", _TEXT), ("object", _TEXT), ("exact", pa.bool_())])
+
 SET_ASIDE = pa.schema(
     [
         ("file", _TEXT),

@@ -25,17 +25,20 @@ FACTS = pa.schema(
     ]
 )
 
+# One row for each source of each table. `place` is its path, and `report` a `TableReport` as JSON.
+TABLE_FILES = pa.schema([(name, _TEXT) for name in ("source", "file", "place", "checksum", "report")])
+
 # Why a link is in the graph. Fields of another basis are empty, and never null.
 ORIGIN = pa.struct(
     [
-        ("basis", _TEXT),  # "table", "corpus" or "vocabulary"
+        ("basis", _TEXT),  # "table", "corpus", "vocabulary", or the disease's "name"
         ("source", _TEXT),  # of the table or passage
         ("file", _TEXT),
         ("rows", pa.list_(pa.int64())),
         ("ref", _TEXT),  # the passage's own id
         ("title", _TEXT),
         ("quote", _TEXT),
-        ("via", _TEXT),  # the name of the vocabulary's class that has the department
+        ("via", _TEXT),  # the vocabulary's class, or the words of the name, that gave the department
     ]
 )
 _ORIGINS = ("origins", pa.list_(ORIGIN))

@@ -27,6 +27,7 @@ from dxgraph.workers.plan import Plan
 from dxgraph.workers.purge import purge_replies
 from dxgraph.workers.rules import rules_hash
 from dxgraph.workers.summary import counts
+from dxgraph.workers.triples.intake import table_reports
 
 OnePathOrMore = str | os.PathLike[str] | Paths
 
@@ -36,8 +37,10 @@ def build(
     *,
     corpus: OnePathOrMore = (),
     records: OnePathOrMore = (),
+    triples: OnePathOrMore = (),
     vocab: OnePathOrMore = (),
     source: str | None = None,
+    columns: str | None = None,
     ner: NameOrFolder = None,
     linker: NameOrFolder = None,
     dense: Model = None,
@@ -65,6 +68,9 @@ def build(
     of rows that name none. Models stay as the last build had them unless they are given, and "" turns one
     off.
 
+    `triples` are tables of symptoms, diseases and departments. Where their layout is not clear, `columns`
+    gives it, as "disease=NAME,symptom=NAME", or as "disease,symptom" for a table without a header.
+
     `dense` is the encoder for dense retrieval and `reranker` its cross-encoder: a name on the Hugging Face
     hub, a folder, or True for MedCPT. `embeddings` are MedRAG's, and `gpu` runs models and FAISS on GPUs.
 
@@ -83,11 +89,12 @@ def build(
     patterns: dict[Kind, Paths] = {
         "corpus": as_list(corpus),
         "records": as_list(records),
+        "triples": as_list(triples),
         "vocab": as_list(vocab),
     }
-    inputs = find_inputs(patterns, source, workspace.root)
+    inputs = find_inputs(patterns, source, columns, workspace.root)
     if not inputs.all_files and not workspace.current().generation:
-        raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or both")
+        raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or tables of triples")
     published = [file for path in as_list(embeddings) for file in find_published(Path(path))]
     options = DenseOptions(gpu, published)
     choice = ModelChoice(llm, llm_model, validator, validator_model, method, roles, min_yes, reopen)
@@ -108,6 +115,8 @@ def build(
             if is_new and not previous.generation and not workspace.leftovers():
                 remove(workspace.root)
             raise
+        places = [file.place for file in inputs.files["triples"]]
+        tables = table_reports(Generation(workspace, previous), Generation(workspace, manifest), places)
         if dry_run:
             manifest = previous
             workspace.discard_trial(set(workspace.leftovers()) - there, previous)
@@ -124,6 +133,7 @@ def build(
         [printable(file.path) for file in inputs.skipped],
         manifest.last_left_out if inputs.all_files else 0,
         usage if settings.llm else None,
+        tables,
     )
 
 

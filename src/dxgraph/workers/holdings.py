@@ -32,7 +32,7 @@ class Holdings:
         self.sources = dict(tombstones.sources)
         self.related: dict[str, set[str]] = defaultdict(set)
         self._record_sources = self._read_records(generation)
-        for path in generation.shards("passages").values():
+        for path in (*generation.shards("passages").values(), *generation.shards("facts").values()):
             self._note_sources(read_shard(path, ["source"]))
         named = [*request.in_sources, *(target.name for target in targets if target.kind == "source")]
         self._read_bad_rows(generation.bad_rows(), named)

@@ -9,21 +9,26 @@ import pyarrow as pa
 
 from dxgraph.ingest.batches import Batch
 from dxgraph.ingest.corpus import read_passages
-from dxgraph.ingest.obo import read_obo
+from dxgraph.ingest.crosswalks import is_crosswalk
 from dxgraph.ingest.paths import InputFile, Kind, find_files
 from dxgraph.ingest.records import read_records
+from dxgraph.ingest.triples import read_facts
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import digest
-from dxgraph.schema.inputs import PASSAGES, RECORDS, SET_ASIDE, TERMS, BadRow
+from dxgraph.schema.inputs import PASSAGES, RECORDS, SET_ASIDE, BadRow
 from dxgraph.workers.execution.executor import Executor
 from dxgraph.workers.execution.tasks import Progress
 from dxgraph.workers.merge import Merger, RowTable
 from dxgraph.workers.record_guard import RecordGuard
 from dxgraph.workers.sieve import Sieve
+from dxgraph.workers.triples.intake import TableMerger
+from dxgraph.workers.vocabularies import VocabularyMerger
 
 Paths = Sequence[str | os.PathLike[str]]
+
+_PUBLIC: tuple[Kind, ...] = ("corpus", "triples")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Inputs:
     files: dict[Kind, list[InputFile]]
     skipped: list[InputFile]
     source: str | None
+    columns: str | None
 
     @property
     def all_files(self) -> list[InputFile]:
@@ -44,11 +50,16 @@ class Inputs:
         named = [
             (kind, file.place, file.name, file.checksum()) for kind in self.files for file in self.files[kind]
         ]
-        return digest(self.source, named)
+        return digest(self.source, self.columns, named)
 
 
-def find_inputs(patterns: dict[Kind, Paths], source: str | None, workspace: Path) -> Inputs:
-    found = {kind: find_files(given, kind) for kind, given in patterns.items()}
+def find_inputs(
+    patterns: dict[Kind, Paths], source: str | None, columns: str | None, workspace: Path
+) -> Inputs:
+    found = {
+        kind: find_files(given, kind, is_crosswalk if kind == "vocab" else None)
+        for kind, given in patterns.items()
+    }
     # A workspace inside an input folder must not be read back, least of all its records as a corpus.
     files = {
         kind: [file for file in result.files if not file.is_inside(workspace)]
@@ -59,11 +70,15 @@ def find_inputs(patterns: dict[Kind, Paths], source: str | None, workspace: Path
             raise InputError(
                 f"{result.files[0].path} is inside the workspace", "Keep inputs in another folder"
             )
-    if both := {file.place for file in files["corpus"]} & {file.place for file in files["records"]}:
-        raise InputError(
-            f"{min(both)} is given both as corpus and as records, which would quote patients in the graph",
-            "Keep records and reference texts in separate folders",
-        )
+    for kind in _PUBLIC:
+        if both := {file.place for file in files[kind]} & {file.place for file in files["records"]}:
+            raise InputError(
+                f"{min(both)} is given both as {kind} and as records, "
+                "which would quote patients in the graph",
+                "Keep records and reference texts in separate folders",
+            )
+    if columns and not files["triples"]:
+        raise InputError("--columns describes tables, and none is given", "Give one with --triples")
     read = {file.place for given in files.values() for file in given}
     skipped = {
         file.place: file
@@ -71,7 +86,7 @@ def find_inputs(patterns: dict[Kind, Paths], source: str | None, workspace: Path
         for file in result.skipped
         if not file.is_inside(workspace)
     }
-    return Inputs(files, [skipped[place] for place in sorted(skipped.keys() - read)], source)
+    return Inputs(files, [skipped[place] for place in sorted(skipped.keys() - read)], source, columns)
 
 
 # An article stays in one shard, because its passages share their abbreviations.
@@ -92,6 +107,7 @@ class Intake:
     ) -> None:
         self._workspace, self._previous, self._inputs, self._progress = workspace, previous, inputs, progress
         self._mergers = {kind: Merger(table, previous, executor) for kind, table in _ROW_TABLES.items()}
+        self._vocabularies, self._tables = VocabularyMerger(previous), TableMerger(previous)
         self._guard = RecordGuard(previous)
         self.sieve = Sieve(Tombstones.of(previous))
         self._files_read = 0
@@ -106,15 +122,21 @@ class Intake:
         for kind, merger in self._mergers.items():
             for file in self._inputs.files[kind]:
                 for batch in self._batches(kind, file):
-                    self._bad_rows += (replace(row, file=file.place) for row in batch.bad)
+                    self._set_rows_aside(file, batch.bad)
                     merger.add(batch.rows, file.place, batch.lines)
                 self._file_done()
-        terms = self._terms()
+        for file in self._inputs.files["vocab"]:
+            self._set_rows_aside(file, self._vocabularies.add(file))
+            self._file_done()
+        for file in self._inputs.files["triples"]:
+            self._read_table(file)
+            self._file_done()
         for kind, merger in self._mergers.items():
             merger.merge(self.sieve.keys_left_out[kind])
         return {
             **{_ROW_TABLES[kind].name: one.publish(self._workspace) for kind, one in self._mergers.items()},
-            "terms": {"all": self._workspace.store("terms", terms)},
+            **self._vocabularies.publish(self._workspace),
+            **self._tables.publish(self._workspace),
             "set_aside": {"all": self._set_aside()},
             "tombstones": self._previous.shards("tombstones"),
         }
@@ -129,20 +151,15 @@ class Intake:
         self._files_read += 1
         self._progress("read inputs", self._files_read, len(self._inputs.all_files))
 
-    def _terms(self) -> pa.Table:
-        given: dict[str, tuple[dict[str, object], InputFile]] = {}
-        for file in self._inputs.files["vocab"]:
-            for term in read_obo(file.path).to_pylist():
-                known, earlier = given.setdefault(term["id"], (term, file))
-                if known != term:
-                    raise InputError(
-                        f"{earlier.path} and {file.path} define {term['id']} differently",
-                        "Give one of them, or give the one that should win to a later build",
-                    )
-            self._file_done()
-        terms = {term["id"]: term for term in self._previous.read("terms", TERMS).to_pylist()}
-        terms |= {id: term for id, (term, _) in given.items()}
-        return pa.Table.from_pylist([terms[id] for id in sorted(terms)], TERMS)
+    def _read_table(self, file: InputFile) -> None:
+        table = read_facts(file, self._inputs.source, self._inputs.columns)
+        whole = Batch(table.facts, table.facts["row"].to_pylist(), table.bad)
+        kept, *rest = self.sieve.sifted("triples", [whole])
+        self._tables.add(file, table, kept.rows)
+        self._set_rows_aside(file, [row for batch in rest for row in batch.bad])
+
+    def _set_rows_aside(self, file: InputFile, rows: list[BadRow]) -> None:
+        self._bad_rows += (replace(row, file=file.place) for row in rows)
 
     def _set_aside(self) -> Path:
         """Rows set aside earlier stay until their file is given again."""

@@ -24,6 +24,8 @@ from dxgraph.workers.retrieve import index_passages
 from dxgraph.workers.summary import concept_nodes, embedded_graph, units_by_status
 from dxgraph.workers.tally import add_records
 from dxgraph.workers.titles import lexicon_tables, read_titles
+from dxgraph.workers.triples.pipeline import run_triple_stages
+from dxgraph.workers.triples.stage import TRIPLE_TABLES
 
 # The embedded store needs all of a graph in memory to write it. A larger one is left to its first reader.
 MOST_UNITS_STORED = 50_000
@@ -161,9 +163,10 @@ def _add_records(
 
 
 def _graphs(plan: Plan, resources: Resources) -> None:
-    depends_on = plan.version("concepts", "units", "passages")
-    nodes = plan.outputs(["nodes"], "all", depends_on)
-    plan.run([Task("", partial(concept_nodes, resources, plan.paths("units")), [], nodes)])
+    [nodes] = plan.outputs(["nodes"], "all", plan.version("concepts", "units", "passages"))
+    plan.run([Task("", partial(concept_nodes, resources, plan.paths("units")), [], [nodes])])
+    run_triple_stages(plan, resources, nodes)
+    depends_on = plan.version("nodes", *TRIPLE_TABLES)
     generation = plan.generation()
     units, tasks = units_by_status(generation), []
     for shard, size in (("unconfirmed", units.total()), ("validated", units["validated"])):

@@ -15,7 +15,12 @@ from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.forgetting import Removed
 from dxgraph.schema.inputs import SET_ASIDE
 
-_OWNER_COLUMNS = {"passages": ["source"], "records": ["source", "id", "patient"]}
+_OWNER_COLUMNS = {
+    "passages": ["source"],
+    "records": ["source", "id", "patient"],
+    "facts": ["source"],
+    "table_files": ["source"],
+}
 
 
 def purged(
@@ -35,6 +40,7 @@ def purged(
     bad = generation.bad_rows()
     kept = pa.Table.from_pylist([asdict(row) for row in tombstones.scrubbed(bad)], SET_ASIDE)
     shards["set_aside"] = {"all": workspace.store("set_aside", kept)}
+    del removed["table_files"]
     return shards, Removed(**removed, set_aside=len(bad) - len(kept))
 
 
@@ -58,7 +64,7 @@ def purge_trainings(workspace: Workspace, generation: Generation) -> list[str]:
 
 
 def _missing(generation: Generation, keys: set[str]) -> set[str]:
-    for table in _OWNER_COLUMNS:
+    for table in ("passages", "records"):
         for path in generation.shards(table).values():
             keys.difference_update(read_shard(path, ["key"])["key"].to_pylist())
     return keys

@@ -42,7 +42,10 @@ class Sieve:
         if not self._tombstones.by_hash:
             return Batch(batch.rows, batch.lines, [])
         covered = self._tombstones.covered(batch.rows)
-        self.left_out += covered.true_count
-        self.keys_left_out[kind].update(batch.rows["key"].filter(covered).to_pylist())
+        if kind == "triples":  # a row gives several facts
+            self.left_out += len(pc.unique(batch.rows["row"].filter(covered)))
+        else:
+            self.left_out += covered.true_count
+            self.keys_left_out[kind].update(batch.rows["key"].filter(covered).to_pylist())
         kept = pc.invert(covered)
         return Batch(batch.rows.filter(kept), list(compress(batch.lines, kept.to_pylist())), [])

@@ -1,0 +1,1 @@
+"""Symptom–disease–department triples, from tables and from the build."""
