@@ -4,14 +4,16 @@ import re
 import shutil
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from dxgraph.schema.jsonl import json_line
-from dxgraph.schema.results import Evidence, Status, Unit, Verdict
+from dxgraph.schema.results import Evidence, Origin, Status, Unit, Verdict
 from dxgraph.schema.sharing import GraphVersion
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
 WITHHELD = "(text withheld)"
+_ROWS_LISTED = 10
 _RELATIONS = {"symptom": "is a symptom of", "cause": "is a cause of", "risk_factor": "is a risk factor for"}
 
 
@@ -36,6 +38,9 @@ def funnel(status: Status) -> str:
         *((count, f"  unconfirmed: {reason}") for reason, count in status.unconfirmed_by_reason.items()),
         (status.units, f"validated units, on {status.diseases:,} diseases and {status.findings:,} findings"),
         (status.units_with_records, "  shown by a record"),
+        *[(status.imported_links, "symptom links imported from tables, which validate nothing")]
+        * bool(status.imported_links),
+        (status.triples, f"triples, and {status.departments:,} departments"),
         *[(status.unanswered, "questions that the language model has yet to answer")]
         * bool(status.unanswered),
     ]
@@ -65,20 +70,31 @@ def _unit(unit: Unit) -> list[str]:
     ]
 
 
+def _table(origin: Origin) -> str:
+    rows = ", ".join(map(str, origin.rows[:_ROWS_LISTED]))
+    if len(origin.rows) > _ROWS_LISTED:
+        rows += f" and {len(origin.rows) - _ROWS_LISTED:,} more"
+    return "  " + one_line(f"{origin.file} ({origin.source}), row{'s' * (len(origin.rows) > 1)} {rows}")
+
+
 def verdict(result: Verdict) -> str:
     pair = f"{result.finding.name} / {result.disease.name}: " if result.finding and result.disease else ""
     lines = [wrapped(f"{pair}{result.status}. {result.reason}.", "")]
     for unit in result.units:
         lines += ["", *_unit(unit)]
-    return "\n".join([*lines, *_evidence(result.evidence)])
+    lines += _evidence(result.evidence)
+    if result.tables:
+        lines += ["", "Tables that list it as a symptom:", *map(_table, result.tables)]
+    return "\n".join(lines)
 
 
 def version(graph: GraphVersion) -> str:
     units = f"{graph.units:,} validated" + (
         f" and {graph.unconfirmed:,} unconfirmed" if graph.unconfirmed else ""
     )
+    imported = f", and {graph.imported_links:,} imported links" if graph.imported_links else ""
     lines = [
-        f"Neo4j holds version {graph.version}: {units} units"
+        f"Neo4j holds version {graph.version}: {units} units{imported}"
         if graph.complete
         else f"Neo4j is incomplete. A sync to version {graph.version} is running or was cut off",
         f"It is from generation {graph.generation} of workspace {graph.workspace}",
@@ -103,6 +119,17 @@ def _cell(value: object) -> str:
     return "" if value is None else one_line(value)
 
 
+def _width(text: str) -> int:
+    """A Chinese character takes two columns."""
+    return len(text) + (
+        0 if text.isascii() else sum(unicodedata.east_asian_width(one) in "WF" for one in text)
+    )
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
 def table(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return "(no rows)"
@@ -110,9 +137,9 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
         [one_line(name) for name in rows[0]],
         *([_cell(value) for value in row.values()] for row in rows),
     ]
-    widths = [min(60, max(map(len, column))) for column in zip(*cells, strict=True)]
+    widths = [min(60, max(map(_width, column))) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join("  ".join(map(_padded, row, widths)).rstrip() for row in cells)
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], *, as_json: bool) -> None:

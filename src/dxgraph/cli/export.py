@@ -1,7 +1,8 @@
-"""Write the graph as JSON Lines, a snapshot, files for Neo4j's bulk importer, or KGX.
+"""Write the graph as units or triples in JSON Lines, a snapshot, files for Neo4j's bulk importer, or KGX.
 
 examples:
   dxgraph export --kb kb --format jsonl --out units.jsonl
+  dxgraph export --kb kb --format triples --out triples.jsonl
   dxgraph export --kb kb --format snapshot --out v1 --min-count 5 --withhold StatPearls
   dxgraph export --kb kb --format kgx --out s3://bucket/graphs/v1
 """
@@ -32,7 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_kb(parser)
     parser.add_argument("--format", choices=get_args(ExportFormat), default="jsonl", help="default: jsonl")
     parser.add_argument(
-        "--out", required=True, metavar="PATH", help="a file for jsonl, else a folder; a path or a URI"
+        "--out",
+        required=True,
+        metavar="PATH",
+        help="a file for jsonl or triples, else a folder; a path or a URI",
     )
     options.add_unconfirmed(parser)
     options.add_min_confidence(parser)
@@ -61,10 +65,19 @@ def run(arguments: argparse.Namespace) -> None:
             withhold=arguments.withhold or (),
             licences=dict(arguments.licence),
         )
-    kind = "validated and unconfirmed" if arguments.unconfirmed else "validated"
+        has_tables = kb.status().imported_links > 0
+    counted = "triples" if arguments.format == "triples" else "units"
+    kind = "validated and unconfirmed units" if arguments.unconfirmed else "validated units"
+    kind = "triples" if counted == "triples" else kind
     least = f" with a confidence of {arguments.min_confidence} or more" if arguments.min_confidence else ""
-    summary = {"out": arguments.out, "units": count}
-    print(json_line(summary) if arguments.json else f"Wrote {count:,} {kind} units{least} to {arguments.out}")
+    summary = {"out": arguments.out, counted: count}
+    print(json_line(summary) if arguments.json else f"Wrote {count:,} {kind}{least} to {arguments.out}")
+    if has_tables and arguments.min_confidence:
+        display.note("Links that only tables have were left out, as they have no confidence.")
+    elif has_tables and arguments.format == "jsonl":
+        display.note("Tables' links are no units. `--format triples` writes them.")
+    elif has_tables and arguments.format != "triples":
+        display.note("It also has the links of each table that is not withheld, marked as imported.")
     if arguments.format in _NEXT_STEPS:
         display.note(_NEXT_STEPS[arguments.format])
     if arguments.format == "neo4j" and arguments.min_confidence:

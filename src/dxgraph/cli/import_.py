@@ -21,4 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     status = dxgraph.import_snapshot(arguments.snapshot, arguments.kb)
     summary = f"{arguments.kb} holds {status.units:,} validated and {status.unconfirmed:,} unconfirmed units"
+    if status.imported_links or status.triples:
+        summary += f", {status.imported_links:,} imported links and {status.triples:,} triples"
     print(json_line(asdict(status)) if arguments.json else summary)

@@ -3,6 +3,7 @@
 examples:
   dxgraph query search text=pnemonia --kb kb
   dxgraph query rank present=fever,cough absent=rash --kb kb
+  dxgraph query departments_for findings=fever,cough --kb kb
   dxgraph query findings disease=gout --neo4j bolt://localhost:7687
   dxgraph query --kb kb --cypher "MATCH (f:Finding)-[:CAUSED_BY]->(d:Disease {name: 'gout'}) RETURN f.name"
 """

@@ -31,7 +31,7 @@ def _usage(name: str) -> str:
         if parameter.annotation == Names:
             value = "NAME,..."
         elif parameter.annotation is bool:
-            value = "true"
+            value = "false" if parameter.default else "true"
         else:
             value = str(parameter.default or "N") if _is_number(parameter) else key.upper()
         words.append(f"{key}={value}" if parameter.default is parameter.empty else f"[{key}={value}]")

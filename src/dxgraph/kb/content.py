@@ -8,7 +8,15 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dxgraph.kb.links import among, from_tables, needed_departments, pair_keys
+from dxgraph.kb.links import (
+    among,
+    count_triples,
+    from_tables,
+    needed_departments,
+    origins_of,
+    pair_keys,
+    symptom_links,
+)
 from dxgraph.kb.workspace import Generation, read_shard
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
@@ -21,7 +29,7 @@ LINK_TABLES = {"table_links": TABLE_LINKS, "treated_in": TREATED_IN, "department
 
 @dataclass(frozen=True)
 class Content:
-    """Rows are in a fixed order. Counts of records below `min_count` are null.
+    """Rows are in a fixed order, a disease's best department first. Counts below `min_count` are null.
 
     `withheld_sources` were asked to be withheld, whether or not a unit cites them now. Units below
     `min_confidence` were left out, and with them what only tables have.
@@ -50,6 +58,13 @@ class Content:
         lists = self.units[column].combine_chunks()
         entries = pa.Table.from_struct_array(lists.flatten())
         return entries.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
+
+    def origins(self) -> pa.Table:
+        """One row for each origin of each link."""
+        return pa.concat_tables(origins_of(getattr(self, name)) for name in ("table_links", "treated_in"))
+
+    def count_triples(self) -> int:
+        return count_triples(symptom_links(self.units, self.table_links), self.treated_in)
 
     def validated(self) -> "Content":
         """Without the unconfirmed units. What tables have stays."""
@@ -116,7 +131,7 @@ def read_content(generation: Generation, *, unconfirmed: bool) -> Content:
         generation.read("withheld", WITHHELD),
         generation.manifest.min_count,
         table_links=in_order(generation.read("table_links", TABLE_LINKS), "disease", "finding"),
-        treated_in=in_order(generation.read("treated_in", TREATED_IN), "disease", "department"),
+        treated_in=in_order(generation.read("treated_in", TREATED_IN), "disease"),
         departments=in_order(generation.read("departments", DEPARTMENTS), "id"),
     )
     return of_units(held, units)

@@ -23,7 +23,7 @@ unit is no evidence against a link. Read the quotes, and do not use it to make d
 
 Grade `source` means that another publisher confirms the unit, and `article` that only the same one does. \
 {unconfirmed}{filtered}
-{models}
+{models}{links}
 ## Sources and licences
 
 | source | licence | passages | units that cite it | text |
@@ -51,11 +51,32 @@ has the same reference texts can tell that there is such a record.
 | `concepts.parquet` | findings and diseases, with synonyms and ancestors |
 | `passages.parquet` | the cited passages; a quote's `passage` is a `key` here |
 | `withheld.parquet` | the hashes of withheld passages and quotes |
+| `table_links.parquet` | the symptoms that tables give to diseases, with files and rows |
+| `treated_in.parquet` | the departments of diseases, with the table, quote, class or name behind each |
+| `departments.parquet` | departments, with synonyms and what they are part of |
 | `manifest.json` | the format version, settings, counts, sources and SHA-256 checksums |
 
 Written by dxgraph {dxgraph}, in snapshot format {format}.
 """
-_FILTERED = " This snapshot was filtered: units with a confidence below {min_confidence} were left out."
+_FILTERED = (
+    " This snapshot was filtered: units with a confidence below {min_confidence} were left out. "
+    "So were any links that only tables have."
+)
+_LINKS = """
+## Triples
+
+There are {triples:,} triples of a symptom, a disease and a department. Their symptoms are those of validated \
+units, and {imported_links:,} links imported from tables. A table's link is never validated on its own word. \
+{treated_in:,} links say which of {departments:,} departments sees a disease, and none of those is validated. \
+The counts of diseases and findings include those that only tables have.
+
+| basis | source | file | links | quotes |
+| --- | --- | --- | --- | --- |
+{rows}
+
+A link can have several bases. Tables and quoted sources have licences of their own. The passages that \
+departments' quotes come from are here only if a unit cites them too.
+"""
 _MODELS = """
 ## Language models
 
@@ -82,6 +103,8 @@ def data_card(manifest: Mapping[str, Any]) -> str:
         "The counts of diseases, findings and passages include theirs."
     )
     models = "\n".join(map(_model_row, manifest["models"]))
+    links = manifest["links"]
+    origins = "\n".join(map(_origin_row, links["origins"]))
     return _CARD.format_map(
         {
             **manifest,
@@ -92,6 +115,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
             "sources": "\n".join(map(_source_row, manifest["sources"])),
             "reader": "a program that used the language models named below" if models else "a program",
             "models": _MODELS.format(rows=models) if models else "",
+            "links": _LINKS.format_map(links | {"rows": origins}) if origins else "",
             "vocabularies": ", ".join(map(_plain, manifest["vocabularies"])) or "none",
             "min_count": f"Counts below {min_count:,} are hidden."
             if min_count
@@ -106,6 +130,12 @@ def _source_row(source: Mapping[str, Any]) -> str:
     return (
         f"| {_plain(source['name'])} | {licences} | {source['passages']:,} | {source['units']:,} | {text} |"
     )
+
+
+def _origin_row(origin: Mapping[str, Any]) -> str:
+    names = " | ".join(_plain(origin[key]) for key in ("basis", "source", "file"))
+    quotes = "withheld" if origin["withheld"] else "included" if origin["basis"] == "corpus" else ""
+    return f"| {names} | {origin['links']:,} | {quotes} |"
 
 
 def _model_row(model: Mapping[str, Any]) -> str:

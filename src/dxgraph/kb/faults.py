@@ -6,7 +6,8 @@ from typing import get_args
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dxgraph.kb.content import CONCEPT_COLUMNS, Content
+from dxgraph.kb.content import CONCEPT_COLUMNS, LINK_TABLES, Content
+from dxgraph.kb.link_faults import link_faults
 from dxgraph.schema.graph import EDGE_TYPES
 from dxgraph.schema.ids import unit_id
 from dxgraph.schema.results import ModelRole
@@ -18,6 +19,7 @@ _STANDINGS = {("validated", "source"), ("validated", "article"), ("unconfirmed",
 def content_faults(content: Content) -> Iterator[str]:
     quotes, makers = content.evidence(), content.makers()
     tables = {"units": content.units, "concepts": content.concepts, "passages": content.passages}
+    tables |= {name: getattr(content, name) for name in LINK_TABLES} | {"origins": content.origins()}
     # The other checks count on these values.
     if gaps := list(_gaps(tables | {"evidence": quotes, "made_by": makers, "withheld": content.withheld})):
         yield from gaps
@@ -28,6 +30,7 @@ def content_faults(content: Content) -> Iterator[str]:
     yield from _concept_faults(content)
     yield from _unit_faults(content.units, quotes)
     yield from _maker_faults(makers)
+    yield from link_faults(content)
     yield from quote_faults(quotes, content.passages, content.withheld)
 
 

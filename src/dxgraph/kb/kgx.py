@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from dxgraph.kb.content import Content
-from dxgraph.kb.projection import project
+import pyarrow.compute as pc
+
+from dxgraph.kb.content import CONCEPT_COLUMNS, Content
+from dxgraph.kb.links import bases_in, files_in
+from dxgraph.kb.projection import department_tree, hierarchy
 from dxgraph.schema.graph import MADE_BY_LISTS
 from dxgraph.schema.ids import digest
 
@@ -18,6 +21,7 @@ _EDGE_COLUMNS = [
     *("id", "subject", "predicate", "object", "category", "knowledge_level", "agent_type"),
     *("primary_knowledge_source", "description", "supporting_text", "has_confidence_score"),
     *("status", "grade", "records", "publishers", *MADE_BY_LISTS),
+    *("tables", "basis", "original_predicate"),
 ]
 _PREDICATES = {"symptom": "has_phenotype", "cause": "causes", "risk_factor": "affects_likelihood_of"}
 # The format has no escapes, so what would end a cell or a list's item gives way to a look-alike.
@@ -30,7 +34,7 @@ def write_kgx(content: Content, folder: Path) -> None:
     _write(
         folder / "edges.tsv",
         _EDGE_COLUMNS,
-        (edge for part in (_claims, _hierarchy) for edge in part(content)),
+        (edge for part in (_claims, _hierarchy, _departments) for edge in part(content)),
     )
 
 
@@ -38,6 +42,7 @@ def _nodes(content: Content) -> Iterator[dict[str, Any]]:
     """A concept that is both a finding and a disease is one node."""
     claims = content.units.select(["finding", "relation"]).to_pylist()
     symptoms = {claim["finding"] for claim in claims if claim["relation"] == "symptom"}
+    symptoms.update(content.table_links["finding"].to_pylist())
     concepts = content.concepts.to_pylist()
     diseases = {concept["id"] for concept in concepts if concept["label"] == "Disease"}
     for id, concept in sorted({concept["id"]: concept for concept in concepts}.items()):
@@ -52,9 +57,15 @@ def _nodes(content: Content) -> Iterator[dict[str, Any]]:
             "xref": concept["aliases"],
             "provided_by": _SOURCE,
         }
+    for department in content.departments.to_pylist():
+        names = {"category": "biolink:NamedThing", "synonym": department["synonyms"], "provided_by": _SOURCE}
+        yield department | names
 
 
 def _claims(content: Content) -> Iterator[dict[str, Any]]:
+    """One edge for each unit, and one for each symptom that only tables have."""
+    links = zip(*content.table_links.to_pydict().values(), strict=True)
+    tables = {(finding, disease, "symptom"): files_in(origins) for finding, disease, origins in links}
     for batch in content.units.to_batches(max_chunksize=2000):
         for unit in batch.to_pylist():
             is_symptom = unit["relation"] == "symptom"
@@ -73,21 +84,48 @@ def _claims(content: Content) -> Iterator[dict[str, Any]]:
                 "has_confidence_score": unit["confidence"],
                 "publishers": list(dict.fromkeys(one["source"] for one in supporting)),
                 **{name: [one[field] for one in unit["made_by"]] for name, field in MADE_BY_LISTS.items()},
+                "tables": tables.pop((unit["finding"], unit["disease"], unit["relation"]), None),
             }
+    for (finding, disease, _), files in tables.items():
+        yield _link("imported", disease, "has_phenotype", finding) | {
+            "category": "biolink:DiseaseToPhenotypicFeatureAssociation",
+            "status": "imported",
+            "tables": files,
+        }
+
+
+def _departments(content: Content) -> Iterator[dict[str, Any]]:
+    """Biolink has no term for a department, nor for its seeing a disease."""
+    for disease, department, origins in zip(*content.treated_in.to_pydict().values(), strict=True):
+        yield _link("treated-in", disease, "related_to", department) | {
+            "original_predicate": "DX:treated_in",
+            "supporting_text": [one["quote"] for one in origins if one["quote"]],
+            "tables": files_in(origins),
+            "basis": bases_in(origins),
+        }
+    for row in department_tree(content.departments).to_pylist():
+        yield _link("part-of", row["from"], "part_of", row["to"])
+
+
+def _link(kind: str, subject: str, predicate: str, target: str) -> dict[str, Any]:
+    return {
+        "id": f"DX:{kind}-{digest(subject, target)[:20]}",
+        "subject": subject,
+        "predicate": f"biolink:{predicate}",
+        "object": target,
+        "category": "biolink:Association",
+        "knowledge_level": "not_provided",
+        "agent_type": "not_provided",
+        "primary_knowledge_source": _SOURCE,
+    }
 
 
 def _hierarchy(content: Content) -> Iterator[dict[str, Any]]:
-    tables = (table for (name, *_), table in project(content).edges.items() if name == "IS_A")
+    tables = (hierarchy(content.concepts.filter(pc.field("label") == label)) for label in CONCEPT_COLUMNS)
     for child, parent in sorted({(row["from"], row["to"]) for table in tables for row in table.to_pylist()}):
-        yield {
-            "id": f"DX:is-a-{digest(child, parent)[:20]}",
-            "subject": child,
-            "predicate": "biolink:subclass_of",
-            "object": parent,
-            "category": "biolink:Association",
+        yield _link("is-a", child, "subclass_of", parent) | {
             "knowledge_level": "logical_entailment",
             "agent_type": "automated_agent",
-            "primary_knowledge_source": _SOURCE,
         }
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from dxgraph.schema.triples import ORIGIN
 
-BASES = ("table", "corpus", "vocabulary")
+BASES = ("table", "corpus", "vocabulary", "name")
 
 _BLANK_ORIGIN = {field.name: [] if pa.types.is_list(field.type) else "" for field in ORIGIN}
 _as_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
@@ -66,7 +66,7 @@ def origins_in_text(text: str) -> list[dict[str, Any]]:
 
 
 def needed_departments(departments: pa.Table, treated_in: pa.Table, kept: pa.Table) -> pa.Table:
-    """Without those that only the rest of `treated_in` needed. One that no link needs is in a table's tree."""
+    """Without those that only the rest of `treated_in` needed. One that no link needs is of a table."""
     parents = dict(zip(departments["id"].to_pylist(), departments["parents"].to_pylist(), strict=True))
 
     def with_wholes(ids: Iterable[str]) -> set[str]:
@@ -80,6 +80,12 @@ def needed_departments(departments: pa.Table, treated_in: pa.Table, kept: pa.Tab
     unlinked = parents.keys() - with_wholes(pc.unique(treated_in["department"]).to_pylist())
     needed = with_wholes({*unlinked, *pc.unique(kept["department"]).to_pylist()})
     return departments.filter(pc.is_in(departments["id"], pa.array(list(needed), pa.string())))
+
+
+def count_triples(symptoms: pa.Table, treated_in: pa.Table) -> int:
+    """`symptoms` are distinct pairs."""
+    diseases, departments = pc.value_counts(treated_in["disease"]).flatten()
+    return pc.sum(departments.take(pc.index_in(symptoms["disease"], diseases))).as_py() or 0
 
 
 def symptom_links(units: pa.Table, table_links: pa.Table) -> pa.Table:

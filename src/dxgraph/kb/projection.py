@@ -1,6 +1,7 @@
 """Projects a graph's content onto nodes and edges."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -75,7 +76,9 @@ def _symptom_edges(content: Content) -> pa.Table:
 
 def _department_edges(links: pa.Table) -> pa.Table:
     bases = pa.array(map(bases_in, links["origins"].to_pylist()), pa.list_(pa.string()))
-    return _with_provenance(links.drop_columns("origins").append_column("basis", bases), links)
+    places = [place for _, own in groupby(links["disease"].to_pylist()) for place, _ in enumerate(own, 1)]
+    edges = links.drop_columns("origins").append_column("place", pa.array(places, pa.int64()))
+    return _with_provenance(edges.append_column("basis", bases), links)
 
 
 def _with_provenance(edges: pa.Table, links: pa.Table) -> pa.Table:

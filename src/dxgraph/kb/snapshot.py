@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from dxgraph.kb.content import Content, in_order, with_made_by
+from dxgraph.kb.content import LINK_TABLES, Content, in_order, with_made_by
 from dxgraph.kb.data_card import data_card
 from dxgraph.kb.faults import content_faults
 from dxgraph.kb.files import checksum_of
@@ -25,12 +25,17 @@ from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import digest
 from dxgraph.schema.tables import CITED_PASSAGES, GRAPH_UNITS, NODES, WITHHELD
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _MANIFEST, _CARD = "manifest.json", "README.md"
-_TABLES = {"units": GRAPH_UNITS, "concepts": NODES, "passages": CITED_PASSAGES, "withheld": WITHHELD}
-_TABLES_OF_FORMAT_1 = _TABLES | {"units": GRAPH_UNITS.remove(GRAPH_UNITS.get_field_index("made_by"))}
+_UNIT_TABLES = {"units": GRAPH_UNITS, "concepts": NODES, "passages": CITED_PASSAGES, "withheld": WITHHELD}
+_TABLES = _UNIT_TABLES | LINK_TABLES
+_EARLIER_TABLES = {
+    1: _UNIT_TABLES | {"units": GRAPH_UNITS.remove(GRAPH_UNITS.get_field_index("made_by"))},
+    2: _UNIT_TABLES,
+}
 FILES = (*(f"{name}.parquet" for name in _TABLES), _CARD, _MANIFEST)
+FILES_BEFORE_FORMAT_3 = (*(f"{name}.parquet" for name in _UNIT_TABLES), _CARD, _MANIFEST)
 _ROWS_PER_GROUP = 50_000
 _OPENING_BYTES = 100
 _MAX_MANIFEST_BYTES = 50_000_000
@@ -48,6 +53,7 @@ class DamagedSnapshotError(InputError):
 class Snapshot:
     content: Content
     checksum: str
+    files: int
 
 
 def write_snapshot(content: Content, folder: Path) -> None:
@@ -62,7 +68,7 @@ def write_snapshot(content: Content, folder: Path) -> None:
         "format": FORMAT_VERSION,
         "dxgraph": metadata.version("dxgraph"),
     }
-    fields |= _description(content)
+    fields |= _description(content) | {"links": _links(content)}
     if content.min_confidence:
         # Not among the settings, as earlier releases take a setting that they do not know for damage.
         fields["min_confidence"] = content.min_confidence
@@ -101,6 +107,22 @@ def _description(content: Content) -> dict[str, Any]:
         "vocabularies": sorted({id.partition(":")[0] for id in concepts["id"].to_pylist()} - {"DX"}),
         "sources": sources,
         "models": _models(content),
+    }
+
+
+def _links(content: Content) -> dict[str, Any]:
+    """`origins` counts the links that each table, source or other basis has."""
+    keys, origins = ["basis", "source", "file"], content.origins()
+    is_withheld = pc.and_(pc.equal(origins["basis"], "corpus"), pc.equal(origins["quote"], ""))
+    counted = origins.append_column("withheld", is_withheld).group_by(keys)
+    rows = counted.aggregate([("link", "count"), ("withheld", "any")])
+    rows = rows.rename_columns({"link_count": "links", "withheld_any": "withheld"})
+    return {
+        "triples": content.validated().count_triples(),
+        "imported_links": len(content.table_links),
+        "treated_in": len(content.treated_in),
+        "departments": len(content.departments),
+        "origins": in_order(rows, *keys).to_pylist(),
     }
 
 
@@ -144,24 +166,30 @@ def read_snapshot(folder: Path) -> Snapshot:
     """Checks every checksum and quote first."""
     manifest, checksum = _read_manifest(folder)
     faults = []
-    for name in FILES[:-1]:
+    files = _files(manifest["format"])
+    for name in files[:-1]:
         if not (folder / name).is_file():
             faults.append(f"{name} is missing")
         elif _checksum(folder / name) != manifest["files"][name]:
             faults.append(f"{name} does not have its checksum")
     if faults:
         raise DamagedSnapshotError(folder, faults)
-    schemas = _TABLES
+    schemas = _EARLIER_TABLES.get(manifest["format"], _TABLES)
     if manifest["format"] == 1:
-        schemas, manifest = _TABLES_OF_FORMAT_1, manifest | {"models": []}
+        manifest |= {"models": []}
     tables = {name: _read_table(folder, name, schema) for name, schema in schemas.items()}
     tables["units"] = with_made_by(tables["units"])
     content = Content(**tables, min_count=manifest["settings"]["min_count"])
     if faults := list(content_faults(content)):
         raise DamagedSnapshotError(folder, faults)
-    if any(manifest.get(key) != value for key, value in _description(content).items()):
+    described = _description(content) | ({"links": _links(content)} if files == FILES else {})
+    if any(manifest.get(key) != value for key, value in described.items()):
         raise DamagedSnapshotError(folder, [f"{_MANIFEST} does not describe the tables"])
-    return Snapshot(content, checksum)
+    return Snapshot(content, checksum, len(files))
+
+
+def _files(format: int) -> tuple[str, ...]:
+    return FILES_BEFORE_FORMAT_3 if format in _EARLIER_TABLES else FILES
 
 
 def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
@@ -184,7 +212,7 @@ def _read_manifest(folder: Path) -> tuple[dict[str, Any], str]:
             )
         checksum = fields.pop("checksum")
         is_complete = (
-            fields["files"].keys() == set(FILES[:-1])
+            fields["files"].keys() == set(_files(fields["format"])[:-1])
             and type(fields["format"]) is int
             and type(fields["settings"]["min_count"]) is int
         )

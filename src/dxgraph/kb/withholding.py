@@ -6,7 +6,8 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dxgraph.kb.content import Content, in_order, with_column
+from dxgraph.kb.content import Content, in_order, of_units, with_column
+from dxgraph.kb.links import origins_of, with_origins
 from dxgraph.schema.ids import text_hash
 from dxgraph.schema.tables import EVIDENCE, WITHHELD
 
@@ -19,6 +20,7 @@ def without_text_of(content: Content, sources: Collection[str]) -> Content:
     if not sources:
         return content
     folded = {source.casefold() for source in sources}
+    content = _without_tables_of(content, folded)
     cited = pc.unique(content.passages["source"]).to_pylist()
     names = pa.array([name for name in cited if name.casefold() in folded], pa.string())
     passages, quotes = content.passages, content.evidence()
@@ -46,6 +48,25 @@ def without_text_of(content: Content, sources: Collection[str]) -> Content:
         passages=_emptied(_emptied(passages, "text", is_withheld), "section", is_withheld),
         withheld=in_order(pa.Table.from_pylist(rows, WITHHELD), "passage", "start", "end"),
     )
+
+
+def _without_tables_of(content: Content, folded: set[str]) -> Content:
+    """A table is nothing but its links, so they go, unless something else says the same.
+
+    The quote behind a department becomes empty, as that behind a unit does.
+    """
+
+    def is_named(names: pa.ChunkedArray) -> pa.ChunkedArray:
+        spellings = [name for name in pc.unique(names).to_pylist() if name.casefold() in folded]
+        return pc.is_in(names, pa.array(spellings, pa.string()))
+
+    def kept(links: pa.Table) -> pa.Table:
+        origins = origins_of(links)
+        is_withheld = pc.or_(is_named(origins["source"]), is_named(origins["file"]))
+        is_lost = pc.and_(is_withheld, pc.equal(origins["basis"], "table"))
+        return with_origins(links, _emptied(origins, "quote", is_withheld).filter(pc.invert(is_lost)))
+
+    return of_units(content.with_links(kept(content.table_links), kept(content.treated_in)), content.units)
 
 
 def _emptied(table: pa.Table, column: str, where: pa.Array) -> pa.Table:

@@ -1,4 +1,4 @@
-"""Compares the units of two snapshots or workspaces."""
+"""Compares the units and other links of two snapshots or workspaces."""
 
 import os
 from contextlib import closing
@@ -8,10 +8,11 @@ from dxgraph.ingest.uris import local_folder
 from dxgraph.kb.content import Content, read_content
 from dxgraph.kb.snapshot import is_snapshot, read_snapshot
 from dxgraph.kb.workspace import Workspace
+from dxgraph.queries.link_changes import link_changes
 from dxgraph.queries.units import UnitReader
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.results import Unit
-from dxgraph.schema.sharing import Change, ChangeKind, Standing
+from dxgraph.schema.sharing import Change, ChangeKind, LinkChange, Standing
 
 _ORDER = get_args(ChangeKind)
 
@@ -20,7 +21,17 @@ def diff(
     before: str | os.PathLike[str], after: str | os.PathLike[str], *, unconfirmed: bool = False
 ) -> list[Change]:
     """How units changed between two snapshots or workspaces. A unit is followed through a change of id."""
-    old, new = (_content(path, unconfirmed) for path in (before, after))
+    return unit_changes(content_at(before, unconfirmed), content_at(after, unconfirmed))
+
+
+def diff_links(
+    before: str | os.PathLike[str], after: str | os.PathLike[str], *, unconfirmed: bool = False
+) -> list[LinkChange]:
+    """The same for tables' symptoms, diseases' departments and the tree of departments."""
+    return link_changes(content_at(before, unconfirmed), content_at(after, unconfirmed))
+
+
+def unit_changes(old: Content, new: Content) -> list[Change]:
     # A count that one side hides is no change.
     min_count = max(old.min_count, new.min_count)
     olds, news = (_units(content.hiding_counts_below(min_count)) for content in (old, new))
@@ -41,7 +52,7 @@ def diff(
     )
 
 
-def _content(given: str | os.PathLike[str], unconfirmed: bool) -> Content:
+def content_at(given: str | os.PathLike[str], unconfirmed: bool) -> Content:
     path = local_folder(given)
     if is_snapshot(path):
         content = read_snapshot(path).content

@@ -23,7 +23,8 @@ class EmbeddedRunner:
 
     def run(self, module: str, **parameters: Any) -> Rows:
         in_steps: dict[str, Callable[..., Rows]] = {
-            "rank": self._rank,
+            "rank": functools.partial(self._rank, "embedded/rank"),
+            "rank_imported": functools.partial(self._rank, "embedded/rank_imported"),
             "compare": self._compare,
             "neighbourhood": self._neighbourhood,
         }
@@ -66,12 +67,12 @@ class EmbeddedRunner:
     def _unit_counts(self) -> dict[tuple[str, str], int]:
         return {(row["id"], row["kind"]): row["units"] for row in self.run("embedded/unit_counts")}
 
-    def _rank(self, present: list[str], absent: list[str], limit: int) -> Rows:
+    def _rank(self, steps: str, present: list[str], absent: list[str], limit: int) -> Rows:
         parts = []
         for place, given in enumerate([*present, *absent]):
-            found = [self._table("embedded/rank_narrower", given=given, is_present=given in present)]
+            found = [self._table(f"{steps}_narrower", given=given, is_present=given in present)]
             if given in present:
-                found.append(self._table("embedded/rank_broader", given=given))
+                found.append(self._table(f"{steps}_broader", given=given))
             parts += [table.append_column("place", pa.repeat(place, len(table))) for table in found]
         best = pa.concat_tables(parts).group_by(["disease_id", "disease", "place"])
         best = best.aggregate([("points", "max"), ("unconfirmed", "any")])

@@ -13,24 +13,42 @@ import pyarrow.compute as pc
 from dxgraph.ingest.objects import StoredObject
 from dxgraph.ingest.uris import locate
 from dxgraph.kb import kgx, snapshot
-from dxgraph.kb.content import Content, read_content, with_column
+from dxgraph.kb.content import LINK_TABLES, Content, read_content, with_column
 from dxgraph.kb.files import atomically, atomically_in
+from dxgraph.kb.links import origins_of
 from dxgraph.kb.neo4j import bulk_csv
 from dxgraph.kb.neo4j.mirror import mirror_of
 from dxgraph.kb.withholding import without_text_of
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.queries.naming import source_choices, spellings_of
+from dxgraph.queries.triple_rows import triples_in
 from dxgraph.queries.units import UnitReader
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.jsonl import json_line
 
 
-def spelt_as_held(generation: Generation, sources: str | Iterable[str]) -> list[str]:
-    """Each spelling of these sources. A misspelt name must not let a source's text through."""
+def to_withhold(generation: Generation, sources: str | Iterable[str]) -> list[str]:
+    """Each spelling of these sources and tables. A misspelt name must not let a source's text through."""
     names = [sources] if isinstance(sources, str) else list(sources)
     if not names:
         return []
-    known = pc.unique(generation.read("passages", pa.schema({"source": pa.string()}))["source"]).to_pylist()
+    known = set(_passage_sources(generation))
+    for table in ("table_links", "treated_in"):
+        origins = origins_of(generation.read(table, LINK_TABLES[table]))
+        known.update(*(pc.unique(origins[column]).to_pylist() for column in ("source", "file")))
+    return _spelt_as_held(names, sorted(known - {""}))
+
+
+def to_license(generation: Generation, source: str) -> list[str]:
+    return _spelt_as_held([source], _passage_sources(generation))
+
+
+def _passage_sources(generation: Generation) -> list[str]:
+    sources = generation.read("passages", pa.schema({"source": pa.string()}))["source"]
+    return list(pc.unique(sources).to_pylist())
+
+
+def _spelt_as_held(names: Sequence[str], known: Sequence[str]) -> list[str]:
     for name in names:
         if not spellings_of(name, known):
             raise InputError(f"The workspace has no source {name!r}", source_choices(known))
@@ -72,6 +90,7 @@ def writer_of(
         "snapshot": (snapshot.write_snapshot, snapshot.FILES),
         "neo4j": (write_neo4j, bulk_csv.FILES),
         "kgx": (kgx.write_kgx, kgx.FILES),
+        "triples": (_write_triples, ()),
     }
     if format not in writers:
         raise InputError(f"{format!r} is no export format", f"Give one of: {', '.join(writers)}")
@@ -82,6 +101,15 @@ def _write_jsonl(content: Content, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for unit in UnitReader(content.concepts).units(content.units):
             file.write(json_line(asdict(unit)) + "\n")
+
+
+def _write_triples(content: Content, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json_line(asdict(triple)) + "\n" for triple in triples_in(content))
+
+
+def _is_earlier_snapshot(names: set[str], files: Sequence[str]) -> bool:
+    return files == snapshot.FILES and names == set(snapshot.FILES_BEFORE_FORMAT_3)
 
 
 def destination(out: str | os.PathLike[str], files: Sequence[str]) -> AbstractContextManager[Path]:
@@ -100,7 +128,7 @@ def _in_store(out: StoredObject, files: Sequence[str]) -> Iterator[Path]:
         raise InputError(f"{out} is a folder, and this format is a file", "Give the key of a file to write")
     # Files go up in their order, so the first few are an export that was cut off.
     visible = {name for name in names if not name.startswith(".")}
-    if visible != set(files[: len(visible)]):
+    if visible != set(files[: len(visible)]) and not _is_earlier_snapshot(visible, files):
         raise InputError(f"{out} holds other files than such an export", "Give a new or empty folder")
     if out.name in snapshot.FILES and (out.parent / snapshot.FILES[0]).as_file():
         raise InputError(f"{out} is part of a snapshot", "Export to another path")
@@ -133,7 +161,8 @@ def _on_disk(out: str, files: Sequence[str]) -> Iterator[Path]:
                 raise InputError(
                     f"{out} is a file, and this format is a folder", "Give a new or empty folder"
                 )
-            if {one.name for one in path.iterdir() if one.name[0] != "."} not in (set(), set(files)):
+            visible = {one.name for one in path.iterdir() if one.name[0] != "."}
+            if visible not in (set(), set(files)) and not _is_earlier_snapshot(visible, files):
                 raise InputError(f"{out} holds other files than such an export", "Give a new or empty folder")
         elif path.exists() and not path.is_file():
             raise InputError(f"{out} is not a regular file", "Give the path of a file to write")

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from dxgraph.kb.neo4j.connection import Auth, Connection
 from dxgraph.kb.neo4j.store import Neo4jGraph
 from dxgraph.kb.vectors import VectorStore
-from dxgraph.queries import naming
+from dxgraph.queries import departments, imported, naming
 from dxgraph.queries.runners import NO_LIMIT, Neo4jRunner, Runner
 from dxgraph.queries.triples import read_triples
 from dxgraph.queries.whole import WholeGraph, read_whole
@@ -18,18 +18,24 @@ from dxgraph.schema.rows import (
     Claim,
     ConceptKind,
     Contradiction,
+    DepartmentOrigin,
     Dependent,
     Hit,
     Link,
     NearLink,
+    RankedDepartment,
     RankedDisease,
+    SeenDisease,
 )
 from dxgraph.schema.sharing import GraphVersion
 from dxgraph.schema.triples import TripleTables
 
 Names = str | Sequence[str]
 
-QUERIES = ("search", "findings", "rank", "compare", "evidence", "neighbourhood", "contradicted", "source")
+QUERIES = (
+    *("search", "findings", "rank", "compare", "evidence", "neighbourhood", "contradicted", "source"),
+    *("departments_for", "departments_of", "seen_by"),
+)
 
 
 class Graph:
@@ -39,28 +45,27 @@ class Graph:
         self._runner, self._vectors = runner, vectors
 
     def search(self, text: str, *, kind: ConceptKind | None = None, limit: int = 10) -> list[Hit]:
-        """Findings and diseases by name, synonym, id or misspelling."""
-        if kind not in (None, "finding", "disease"):
-            raise QueryError(f"{kind!r} is no kind of concept", "Give finding or disease")
+        """Findings and diseases by name, synonym, id or misspelling; departments if that is the kind."""
+        if kind not in (None, *get_args(ConceptKind)):
+            raise QueryError(f"{kind!r} is no kind of concept", "Give finding, disease or department")
         return naming.search(self._runner, text, [kind] if kind else ["finding", "disease"])[: _count(limit)]
 
     def findings(self, disease: str, *, subtypes: bool = False, limit: int | None = None) -> list[Claim]:
-        """A disease's findings, best supported first."""
-        module = "findings_of_subtypes" if subtypes else "findings"
-        return [
-            Claim(**row)
-            for row in self._runner.run(module, disease=self._disease(disease), limit=_count(limit))
-        ]
+        """A disease's findings, best supported first, and then those that only tables have."""
+        return imported.claims(self._runner, self._disease(disease), subtypes=subtypes, limit=_count(limit))
 
-    def rank(self, present: Names, absent: Names = (), *, limit: int = 10) -> list[RankedDisease]:
-        """Diseases for present and absent findings, with their broader and narrower forms."""
+    def rank(
+        self, present: Names, absent: Names = (), *, limit: int = 10, tables: bool = False
+    ) -> list[RankedDisease]:
+        """Diseases for present and absent findings, by units and then by tables, or by `tables` alone."""
+        if tables and self._runner.min_confidence:
+            raise QueryError("Tables' links have no confidence", "Leave out the minimum confidence")
         seen, denied = (naming.resolve_all(self._runner, names, "finding") for names in (present, absent))
         if not seen:
             raise QueryError("No finding is present", "Give one or more")
         if both := set(seen) & set(denied):
             raise QueryError(f"{min(both)} is given as both present and absent", "Give it as one of them")
-        rows = self._runner.run("rank", present=seen, absent=denied, limit=_count(limit))
-        return [RankedDisease(**row) for row in rows]
+        return imported.ranking(self._runner, seen, denied, tables_alone=tables, limit=_count(limit))
 
     def compare(self, first: str, second: str, *, limit: int | None = None) -> list[Link]:
         """What tells two diseases apart: the findings that only one of them has."""
@@ -107,6 +112,23 @@ class Graph:
         return [
             Dependent(**row) for row in self._runner.run("source", sources=spellings, limit=_count(limit))
         ]
+
+    def departments_for(self, findings: Names, *, limit: int = 10) -> list[RankedDepartment]:
+        """The departments that see the diseases which have these findings as symptoms."""
+        ids = naming.resolve_all(self._runner, findings, "finding")
+        if not ids:
+            raise QueryError("No finding is given", "Give one or more")
+        return departments.for_findings(self._runner, ids)[: _count(limit)]
+
+    def departments_of(self, disease: str) -> list[DepartmentOrigin]:
+        """The departments that see a disease, with a row for each table, quote or class that says so."""
+        return departments.of_disease(self._runner, self._disease(disease))
+
+    def seen_by(self, department: str, *, parts: bool = True, limit: int | None = None) -> list[SeenDisease]:
+        """The diseases that a department sees, and those that its parts see."""
+        id = naming.resolve(self._runner, department, "department")
+        rows = self._runner.run("seen_by", department=id, parts=parts, limit=_count(limit))
+        return [SeenDisease(**row | {"tables": row["tables"] or []}) for row in rows]
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """Runs a read-only query, in the store's own dialect and on all that it holds."""

@@ -24,11 +24,12 @@ from dxgraph.kb.workspace import Workspace
 from dxgraph.queries import exports
 from dxgraph.queries.embedded_runner import EmbeddedRunner
 from dxgraph.queries.graph import Graph
+from dxgraph.queries.triple_rows import triples_in
 from dxgraph.queries.units import UnitReader
 from dxgraph.queries.why import Inquiry
 from dxgraph.schema.confidence import checked_confidence
 from dxgraph.schema.errors import WorkspaceError
-from dxgraph.schema.results import SetAside, Status, Unit, Verdict
+from dxgraph.schema.results import SetAside, Status, Triple, Unit, Verdict
 from dxgraph.schema.sharing import ExportFormat, GraphVersion, SyncReport
 from dxgraph.schema.tables import NODES
 from dxgraph.workers.build import ignore_progress
@@ -77,6 +78,14 @@ class KnowledgeBase:
             found = units.take(owners.filter(pc.equal(pc.list_flatten(units["aliases"]), id)))
         return next(self._reader.units(found), None)
 
+    def triples(self, *, unconfirmed: bool = False, min_confidence: float = 0) -> Iterator[Triple]:
+        """Each symptom of each disease with each of its departments, by disease id and then symptom id.
+
+        Those that only tables have have no confidence, so any minimum leaves them out.
+        """
+        least = checked_confidence(min_confidence)
+        return triples_in(read_content(self._generation, unconfirmed=unconfirmed).confident(least))
+
     def why(self, finding: str, disease: str) -> Verdict:
         """What became of a pair. Each is a name, a synonym or an id."""
         return self._inquiry.verdict(finding, disease)
@@ -111,15 +120,15 @@ class KnowledgeBase:
         withhold: str | Sequence[str] = (),
         licences: Mapping[str, str] | None = None,
     ) -> int:
-        """Writes a file for `jsonl` and a folder for the others, and returns how many units it has.
+        """Writes a file for `jsonl` and `triples`, else a folder. Returns its number of units, or of triples.
 
-        Units below `min_confidence` are left out, and so is the text of the sources in `withhold`. Counts of
-        records below `min_count` are hidden. `licences` gives a source's licence for the passages that came
-        without one.
+        Units below `min_confidence` are left out, and so are the text and tables of the sources in
+        `withhold`. Counts of records below `min_count` are hidden. `licences` gives a source's licence for
+        the passages that came without one.
         """
         least = checked_confidence(min_confidence)
         write, files = exports.writer_of(format, self._generation, unconfirmed=unconfirmed)
-        withheld = exports.spelt_as_held(self._generation, withhold)
+        withheld = exports.to_withhold(self._generation, withhold)
         content = exports.shared_content(
             self._generation,
             unconfirmed=unconfirmed,
@@ -128,10 +137,10 @@ class KnowledgeBase:
             withheld=withheld,
         )
         for source, licence in (licences or {}).items():
-            content = exports.with_licence(content, exports.spelt_as_held(self._generation, source), licence)
+            content = exports.with_licence(content, exports.to_license(self._generation, source), licence)
         with exports.destination(out, files) as draft:
             write(content, draft)
-        return len(content.units)
+        return content.count_triples() if format == "triples" else len(content.units)
 
     def export_jsonl(self, out: str | os.PathLike[str], *, unconfirmed: bool = False) -> int:
         """Writes one unit a line, and returns how many. The same graph gives the same bytes."""
@@ -154,7 +163,7 @@ class KnowledgeBase:
         the place of another workspace's graph.
         """
         generation = self._generation
-        withheld = None if withhold is None else exports.spelt_as_held(generation, withhold)
+        withheld = None if withhold is None else exports.to_withhold(generation, withhold)
         with closing(Connection(uri, auth)) as connection:
             state = checked_state(connection, generation.manifest, replace=replace)
 

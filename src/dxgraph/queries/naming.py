@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dxgraph.ingest.values import collapse
-from dxgraph.queries.runners import Runner
+from dxgraph.language.departments import standard
+from dxgraph.queries.runners import Rows, Runner
+from dxgraph.queries.triples import read_departments
 from dxgraph.retrieval.names import SHORTLIST, NameQuery, words_of
 from dxgraph.schema.errors import QueryError
 from dxgraph.schema.rows import ConceptKind, Hit
@@ -14,27 +16,40 @@ _LONGEST_TEXT = 1000
 _MOST_WORDS = 50
 _SUGGESTIONS = 3
 _SOURCES_LISTED = 20
-_LIST_SEPARATOR = re.compile(r"[,;|]")
+_LIST_SEPARATOR = re.compile(r"[,;|，；、]")
 
 # Ids come before a concept's own name, and that before its synonyms.
 _ID, _NAME, _SYNONYM = range(3)
 
 
 def search(runner: Runner, text: str, kinds: Sequence[ConceptKind]) -> list[Hit]:
-    """Closest first: by edits, then by the words that the name has besides, then by units."""
+    """Closest first: by edits, then by the words that the name has besides, then by links."""
     query = _query(text)
     if not query.words:
         return []
-    rows = runner.shortlist(query, kinds)
-    if len(rows) == SHORTLIST:  # a long name can be crowded out, though one of its synonyms is the text
+    is_departments = "department" in kinds
+    rows = _departments(runner) if is_departments else runner.shortlist(query, kinds)
+    # A long name can be crowded out, though one of its synonyms is the text.
+    if len(rows) == SHORTLIST and not is_departments:
         rows += runner.shortlist(query.whole_only(), kinds)
     ranked = []
     for row in {(row["id"], row["kind"]): row for row in rows}.values():
-        if row["units"] and (closest := min(_matches(query, row), default=None)):
+        imported = 0 if runner.min_confidence else row["imported"]
+        if (row["units"] or imported or is_departments) and (
+            closest := min(_matches(query, row), default=None)
+        ):
             edits, extra, rank, matched = closest
-            hit = Hit(row["name"], row["kind"], matched, edits, row["units"], row["id"])
-            ranked.append(((edits, extra, rank, -hit.units, hit.id, hit.kind), hit))
+            hit = Hit(row["name"], row["kind"], matched, edits, row["units"], row["id"], imported)
+            ranked.append(
+                ((edits, extra, rank, -hit.units, 0 if hit.units else -imported, hit.id, hit.kind), hit)
+            )
     return [hit for _, hit in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _departments(runner: Runner) -> Rows:
+    """All of them, as they are few."""
+    of_no_link = {"kind": "department", "aliases": [], "units": 0, "imported": 0, "has_units": False}
+    return [row | of_no_link for row in read_departments(runner).to_pylist()]
 
 
 def _query(text: str) -> NameQuery:
@@ -68,7 +83,8 @@ def resolve(runner: Runner, text: str, kind: ConceptKind) -> str:
         raise QueryError(f"{text!r} names several {kind}s: {choices}", "Give the id of one")
     if not found:
         close = ", ".join(f"{hit.name} ({hit.id})" for hit in search(runner, text, [kind])[:_SUGGESTIONS])
-        remedy = f"The closest are: {close}" if close else "Look for it with `dxgraph query search text=...`"
+        command = f"dxgraph query search text=...{' kind=department' * (kind == 'department')}"
+        remedy = f"The closest are: {close}" if close else f"Look for it with `{command}`"
         raise QueryError(f"The graph has no {kind} known as {text!r}", remedy)
     return next(iter(found))
 
@@ -88,12 +104,17 @@ def _named(runner: Runner, text: str, kind: ConceptKind) -> dict[str, str]:
     query = _query(text)
     if any(row["kind"] == kind for row in runner.run("concept", id=text)):
         return {text: ""}
-    by_rank: dict[tuple[int, bool], dict[str, str]] = {}
-    for row in runner.shortlist(query.whole_only(), [kind]):
+    rows = _departments(runner) if kind == "department" else runner.shortlist(query.whole_only(), [kind])
+    by_rank: dict[tuple[bool, int, bool], dict[str, str]] = {}
+    for row in rows:
         for rank, label in _labels(row):
             if words_of(label) == query.words:
-                by_rank.setdefault((rank, label != text), {})[row["id"]] = row["name"]
-    return by_rank[min(by_rank)] if by_rank else {}
+                # A table does not take a name away from a unit's concept, nor make it ambiguous.
+                by_rank.setdefault((not row["has_units"], rank, label != text), {})[row["id"]] = row["name"]
+    if by_rank:
+        return by_rank[min(by_rank)]
+    known = standard(text) if kind == "department" else None
+    return {row["id"]: row["name"] for row in rows if known and row["id"] == known.id}
 
 
 def spellings_of(source: str, known: Sequence[str]) -> list[str]:

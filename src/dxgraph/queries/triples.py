@@ -28,7 +28,7 @@ def read_triples(runner: Runner) -> TripleTables:
     return TripleTables(
         pa.concat_tables(used),
         in_order(symptoms, "disease", "finding").combine_chunks(),
-        in_order(treated_in, "disease", "department").combine_chunks(),
+        treated_in.combine_chunks(),
         departments,
     )
 
@@ -55,4 +55,5 @@ def _symptoms(runner: Runner) -> pa.Table:
 
 def _treated_in(runner: Runner) -> pa.Table:
     rows = [row | {"origins": origins_in_text(row["origins"])} for row in runner.run("whole/treated_in")]
+    rows.sort(key=lambda row: (row["disease"], row["place"]))
     return pa.Table.from_pylist(rows, TREATED_IN)

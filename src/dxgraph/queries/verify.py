@@ -10,15 +10,16 @@ import pyarrow.compute as pc
 
 from dxgraph.ingest.uris import local_folder
 from dxgraph.kb import snapshot
-from dxgraph.kb.content import cited_passages, read_content
+from dxgraph.kb.content import LINK_TABLES, Content, cited_passages, read_content
 from dxgraph.kb.faults import content_faults, quote_faults
-from dxgraph.kb.workspace import Generation, Workspace, remedy_for_damage
+from dxgraph.kb.link_faults import referral_faults, referrals
+from dxgraph.kb.workspace import Generation, Workspace, read_shard, remedy_for_damage
 from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.sharing import Verification
 from dxgraph.schema.tables import REJECTIONS, WITHHELD
 
 _REJECTIONS = ("rejections", "record_rejections")
-_TABLES_OF_QUOTES = ("units", "nodes", "passages", "withheld", *_REJECTIONS)
+_TABLES_OF_QUOTES = ("units", "nodes", "passages", "withheld", "table_nodes", *LINK_TABLES, *_REJECTIONS)
 
 
 def verify(path: str | os.PathLike[str]) -> Verification:
@@ -26,10 +27,10 @@ def verify(path: str | os.PathLike[str]) -> Verification:
     folder = local_folder(path)
     if snapshot.is_snapshot(folder):
         try:
-            quotes = snapshot.read_snapshot(folder).content.evidence()
+            read = snapshot.read_snapshot(folder)
         except snapshot.DamagedSnapshotError as error:
             return Verification(False, error.faults, 0, 0, 0, [])
-        return _result([], len(snapshot.FILES), [quotes], [])
+        return _result([], read.files, [read.content.evidence()], _unchecked_referrals(read.content))
     if not folder.is_dir():
         cause = "is a file" if folder.exists() else "does not exist"
         raise InputError(f"{path} {cause}", "Give the folder of a workspace, or of an unpacked snapshot")
@@ -65,9 +66,23 @@ def _verify_workspace(workspace: Workspace, generation: Generation) -> Verificat
         faults += content_faults(content)
         passages = cited_passages(generation, pc.unique(rejected["passage"]))
         faults += quote_faults(rejected, passages, WITHHELD.empty_table())
+        if manifest.imported:
+            notes += _unchecked_referrals(content)
+        else:
+            quotes.append(referrals(content))
+            shards = generation.shards("passages").values()
+            faults += referral_faults(
+                quotes[-1], (read_shard(one, ["source", "id", "text"]) for one in shards)
+            )
     except WorkspaceError as error:
         faults.append(f"Quotes were not checked: {error.cause}")
     return _result(faults, checksums, quotes, notes)
+
+
+def _unchecked_referrals(content: Content) -> list[str]:
+    count = len(referrals(content))
+    note = f"The {count:,} quotes behind departments were not checked, as a snapshot lacks their passages"
+    return [note] if count else []
 
 
 def _lost_folders(workspace: Workspace, closed: list[str]) -> Iterator[str]:

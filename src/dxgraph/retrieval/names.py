@@ -81,7 +81,12 @@ class NameIndex:
 
     def __init__(self, concepts: pa.Table) -> None:
         keys = pa.table(
-            {"size": pc.utf8_length(concepts["name"]), "id": concepts["id"], "kind": concepts["kind"]}
+            {
+                "of_tables": pc.invert(concepts["has_units"]),  # so that these cannot crowd out the others
+                "size": pc.utf8_length(concepts["name"]),
+                "id": concepts["id"],
+                "kind": concepts["kind"],
+            }
         )
         concepts = concepts.take(pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]))
         builder = tantivy.SchemaBuilder()

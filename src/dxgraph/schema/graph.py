@@ -76,6 +76,8 @@ EDGE_PROPERTIES = {
     ("CITES", "Unit", "Passage"): _CITATION,
     ("IS_A", "Disease", "Disease"): _BARE,
     ("IS_A", "Finding", "Finding"): _BARE,
-    ("TREATED_IN", "Disease", "Department"): pa.schema([*_ENDS, ("basis", _TEXTS), *_PROVENANCE]),
+    ("TREATED_IN", "Disease", "Department"): pa.schema(
+        [*_ENDS, ("place", pa.int64()), ("basis", _TEXTS), *_PROVENANCE]
+    ),
     ("PART_OF", "Department", "Department"): _BARE,
 }

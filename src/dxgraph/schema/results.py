@@ -58,10 +58,50 @@ class Unit:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """What became of a pair. `code` is the reason as one word; `evidence` is what a rejection rests on."""
+class Origin:
+    """Why a link that is no unit is in the graph. The fields of another basis are empty.
 
-    status: Literal["validated", "unconfirmed", "rejected", "unknown"]
+    A table has a `source`, a `file` and the `rows` that say it. The corpus has a `quote` from the passage
+    `ref` of a `source` and `title`. `via` is the vocabulary's class, or the words of the disease's name.
+    """
+
+    basis: Literal["table", "corpus", "vocabulary", "name"]
+    source: str
+    file: str
+    rows: list[int]
+    ref: str
+    title: str
+    quote: str
+    via: str
+
+
+@dataclass(frozen=True)
+class Triple:
+    """`status`, `unit`, `grade` and `confidence` are of the symptom's link. No department is validated.
+
+    `symptom_origins` are the tables that have that link, and `department_origins` say why the department
+    sees the disease.
+    """
+
+    symptom: Concept
+    disease: Concept
+    department: Concept
+    status: Literal["validated", "imported", "unconfirmed"]
+    unit: str | None
+    grade: Literal["source", "article"] | None
+    confidence: float | None
+    symptom_origins: list[Origin]
+    department_origins: list[Origin]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What became of a pair. `code` is the reason as one word; `evidence` is what a rejection rests on.
+
+    `tables` list the finding as a symptom of the disease. If no unit has the pair, it is then `imported`.
+    """
+
+    status: Literal["validated", "unconfirmed", "imported", "rejected", "unknown"]
     reason: str
     code: str
     finding: Concept | None
@@ -69,6 +109,7 @@ class Verdict:
     records: int | None
     units: list[Unit]
     evidence: list[Evidence]
+    tables: list[Origin] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -106,7 +147,8 @@ class SetAside:
 class Status:
     """`units` counts validated units. Candidates are pairs, and one pair can give two units.
 
-    `unanswered` counts the questions to a language model that the next build will ask again.
+    `unanswered` counts the questions to a language model that the next build will ask again. `triples`
+    rest on a validated unit or on one of the `imported_links`, which are the symptoms that tables give.
     """
 
     passages: int
@@ -125,6 +167,8 @@ class Status:
     set_aside: int
     generation: int
     unanswered: int = 0
+    imported_links: int = 0
+    departments: int = 0
 
 
 @dataclass(frozen=True)

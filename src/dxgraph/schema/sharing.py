@@ -6,7 +6,8 @@ from typing import Literal
 from dxgraph.schema.results import Concept, Relation
 
 ChangeKind = Literal["added", "removed", "regraded", "revised"]
-ExportFormat = Literal["jsonl", "snapshot", "neo4j", "kgx"]
+ExportFormat = Literal["jsonl", "snapshot", "neo4j", "kgx", "triples"]
+LinkKind = Literal["symptom", "department", "part_of"]
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,8 @@ class GraphVersion:
     """What a Neo4j database holds or, until it is `complete`, is on its way to holding.
 
     `version` is a hash of the graph, and `fingerprint` of the generation that it came from. `unconfirmed`
-    counts the unconfirmed units, and is None if the sync did not ask for them.
+    counts the unconfirmed units, and is None if the sync did not ask for them. `imported_links` counts the
+    symptoms that tables give.
     """
 
     workspace: str
@@ -26,6 +28,7 @@ class GraphVersion:
     unconfirmed: int | None
     min_count: int
     withheld: list[str]
+    imported_links: int = 0
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,19 @@ class Change:
     before: Standing | None
     after: Standing | None
     fields: list[str]
+
+
+@dataclass(frozen=True)
+class LinkChange:
+    """A disease has the `object` as a table's symptom or as a department, or a department is part of it.
+
+    A link that is `revised` has other origins.
+    """
+
+    change: Literal["added", "removed", "revised"]
+    link: LinkKind
+    subject: Concept
+    object: Concept
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from dxgraph.ingest.objects import StoredObject
 from dxgraph.ingest.uris import locate
-from dxgraph.kb.content import Content
+from dxgraph.kb.content import LINK_TABLES, Content
 from dxgraph.kb.embedded import GRAPH_SUFFIX, write_graph
 from dxgraph.kb.files import remove, write_table
 from dxgraph.kb.manifest import Manifest
@@ -103,6 +103,8 @@ def _shards(content: Content) -> Iterator[tuple[str, str, pa.Table]]:
     yield "passages", "all", content.passages.append_column("article", articles)
     yield "nodes", "all", content.concepts
     yield "withheld", "all", content.withheld
+    for table in LINK_TABLES:
+        yield table, "all", getattr(content, table)
     lexicon = lexicon_of_graph(content.concepts)
     for table in LEXICON_TABLES:
         yield table, "all", getattr(lexicon, table)

@@ -12,9 +12,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dxgraph.kb.content import read_content
+from dxgraph.kb.content import LINK_TABLES, read_content
 from dxgraph.kb.embedded import write_graph
 from dxgraph.kb.files import count_rows
+from dxgraph.kb.links import among, count_triples, from_tables, needed_departments
 from dxgraph.kb.projection import project
 from dxgraph.kb.workspace import Generation, read_shard
 from dxgraph.language.lexicon import Lexicon
@@ -91,12 +92,30 @@ def counts(generation: Generation) -> dict[str, Any]:
             for name in ("units", "unconfirmed", "diseases", "units_with_records", "explained")
         },
         "unanswered": rows["unanswered"],
-        "triples": 0,
+        **_triple_counts(generation),
         "findings": len(findings),
         "candidates": totals["explained"] + rejected.total(),
         "unconfirmed_by_reason": _by_count(_counted(generation, ["units"], "reason")),
         "rejected_by_reason": _by_count(rejected),
     }
+
+
+def _triple_counts(generation: Generation) -> dict[str, int]:
+    """Of the graph without its unconfirmed units."""
+    table_links, treated_in, departments = (generation.read(*table) for table in LINK_TABLES.items())
+    imported = table_links.select(["finding", "disease"])
+    triples = count_triples(imported, treated_in)
+    diseases = [imported["disease"], from_tables(treated_in)["disease"]]
+    for units in _shards(generation, "units", "finding", "disease", "status", "relation"):
+        validated = units.filter(pc.field("status") == "validated")
+        diseases.append(pa.chunked_array([pc.unique(validated["disease"])]))
+        symptoms = validated.filter(pc.field("relation") == "symptom")
+        own = symptoms.join(
+            among(imported, "disease", diseases[-1]), imported.column_names, join_type="left anti"
+        )
+        triples += count_triples(own, treated_in)
+    needed = needed_departments(departments, treated_in, among(treated_in, "disease", *diseases))
+    return {"triples": triples, "imported_links": len(imported), "departments": len(needed)}
 
 
 def _shards(generation: Generation, table: str, *columns: str) -> Iterator[pa.Table]:

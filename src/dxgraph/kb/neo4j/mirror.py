@@ -82,6 +82,7 @@ def mirror_of(content: Content, manifest: Manifest, *, unconfirmed: bool) -> Mir
         unconfirmed=others,
         min_count=content.min_count,
         withheld=list(content.withheld_sources),
+        imported_links=len(content.table_links),
     )
     return Mirror(tables, version, manifest.tombstones)
 

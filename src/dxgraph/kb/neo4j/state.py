@@ -32,6 +32,7 @@ def _ours(properties: State) -> State:
 
 def version_in(state: State) -> GraphVersion | None:
     values: State = {name: state[name] for name in _FIELDS} | {"withheld": state["withheld"] or []}
+    values["imported_links"] = values["imported_links"] or 0  # an earlier release did not write it
     return GraphVersion(**values) if state["workspace"] else None
 
 

@@ -1,12 +1,15 @@
 // What tells two diseases apart: the findings of each that the other has in no form, the same or narrower.
 // A missing unit is no evidence that a disease lacks a finding.
+// An imported link has a confidence only if an unconfirmed unit has it too.
 // :param {first: 'DOID:552', second: 'DOID:13189', limit: 100, unconfirmed: false, min_confidence: 0.0}
 MATCH (d:Disease)<-[e:CAUSED_BY|CAN_CAUSE|IS_A_RISK_FACTOR_OF]-(f:Finding)
-WHERE d.id IN [$first, $second] AND (e.status = 'validated' OR ($unconfirmed AND e.status = 'unconfirmed'))
+WHERE d.id IN [$first, $second]
+  AND (e.status = 'validated' OR ($unconfirmed AND e.status IN ['unconfirmed', 'imported']))
   AND e.confidence >= $min_confidence
 UNWIND f.dx_lineage AS shown
 WITH shown, min(d.id) AS one, max(d.id) AS other,
-     collect({finding: f.name, relation: e.dx_relation, disease: d.name, status: e.status,
+     collect({finding: f.name, relation: e.dx_relation, disease: d.name,
+              status: CASE e.status WHEN 'validated' THEN 'validated' ELSE 'unconfirmed' END,
               confidence: e.confidence, finding_id: f.id, disease_id: d.id}) AS links
 WHERE one = other
 UNWIND links AS link
