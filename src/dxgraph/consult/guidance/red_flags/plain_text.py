@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from dxgraph.consult.guidance.red_flags.rules import HAN, word_list
+from dxgraph.language.chinese import fold
 from dxgraph.language.masking.dictionary import dictionary
 
 _PIECE = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+(?:\.\d+)?|[\s\-_*\"'“”]+|.", re.DOTALL)
@@ -28,7 +29,7 @@ class PlainText:
 
 def plain_text(source: str) -> PlainText:
     plain, pieces, words = PlainText(), [], 0.0
-    folded = "".join(map(_folded, source))
+    folded = "".join(map(_folded, fold(source)))
     for match in _PIECE.finditer(folded):
         piece = match[0]
         if piece[0].isascii() and piece[0].isalpha():
@@ -57,16 +58,7 @@ def _gap(piece: str, before: str, after: str) -> str:
 @functools.lru_cache(maxsize=10_000)
 def _folded(character: str) -> str:
     """Always one character, so that offsets hold."""
-    return (
-        _MARKS.get(character)
-        or _simplified().get(character)
-        or unicodedata.normalize("NFKD", character).lower()[0]
-    )
-
-
-@functools.cache
-def _simplified() -> dict[str, str]:
-    return {pair[0]: pair[1] for pair in word_list("traditional")}
+    return _MARKS.get(character) or unicodedata.normalize("NFKD", character).lower()[0]
 
 
 @functools.cache

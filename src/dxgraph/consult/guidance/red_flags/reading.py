@@ -51,6 +51,10 @@ class Reading:
         before = self.text[max(0, span[0] - _REACH) : span[0]]
         return ends.split(before)[-1], ends.split(self.text[span[1] : span[1] + _REACH])[0]
 
+    def clause(self, span: Span) -> Span:
+        before, after = self.around(span, CLAUSE_END)
+        return span[0] - len(before.rpartition(":")[2].lstrip()), span[1] + len(after.rstrip())
+
     def is_denied(self, span: Span) -> bool:
         before, after = self.around(span)
         rest = self.text[span[1] : span[1] + _REACH]
@@ -87,6 +91,8 @@ class Reading:
         if first - span[1] > 2 * _REACH or not self.has(
             "<question>", self.text[max(0, span[0] - 30) : first]
         ):
+            return None
+        if self.has("<choice>", self.text[span[0] : span[1]].join(self.around(span))):
             return None
         return first, min(last, first + _REACH)
 

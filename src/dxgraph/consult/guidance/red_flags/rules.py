@@ -32,10 +32,15 @@ class Chain:
 
 @dataclass(frozen=True)
 class Rule:
-    """Holds if a visit has all its `chains`, and `unless` is not in the sentence of the first."""
+    """Holds if a visit has `needed` of its `chains`, and `unless` is not in the sentence of the first.
+
+    `when` is what its section asks besides: nothing, "if new" or "if new or adult".
+    """
 
     chains: tuple[Chain, ...]
+    needed: int
     unless: str
+    when: str
 
 
 def _sections(*files: Traversable) -> dict[str, list[str]]:
@@ -43,7 +48,7 @@ def _sections(*files: Traversable) -> dict[str, list[str]]:
     lines: list[str] = []
     for file in files:
         for line in file.read_text("utf-8").splitlines():
-            if heading := re.fullmatch(r"\[([a-z_ ]+)\]", line):
+            if heading := re.fullmatch(r"\[([a-z_ ,]+)\]", line):
                 lines = sections.setdefault(heading[1], [])
             elif line and not line.startswith("#"):
                 lines.append(line)
@@ -57,33 +62,47 @@ def word_list(section: str) -> list[str]:
 
 @functools.cache
 def _terms() -> dict[str, list[str]]:
-    return _sections(_DATA / "terms.txt", _DATA / "context.txt")
+    return _sections(_DATA / "terms.txt", _DATA / "warnings.txt", _DATA / "context.txt")
 
 
 @functools.cache
 def rules() -> dict[str, list[Rule]]:
     """The rules of each flag, by its name."""
     files = sorted((_DATA / "signs").iterdir(), key=lambda file: file.name)
-    return {name: list(map(_rule, lines)) for name, lines in _sections(*files).items()}
+    found: dict[str, list[Rule]] = {}
+    for heading, lines in _sections(*files).items():
+        name, _, when = heading.partition(", ")
+        found.setdefault(name, []).extend(_rule(line, when) for line in lines)
+    return found
 
 
-def _rule(line: str) -> Rule:
+def _rule(line: str, when: str) -> Rule:
     wanted, _, unless = line.partition(" ! ")
+    needed, _, wanted = wanted.rpartition(" of: ")
     pieces = (_JOIN.split(chain) for chain in wanted.split(" & "))
-    return Rule(tuple(Chain(tuple(piece[::2]), tuple(piece[1::2])) for piece in pieces), unless)
+    chains = tuple(Chain(tuple(piece[::2]), tuple(piece[1::2])) for piece in pieces)
+    return Rule(chains, int(needed or len(chains)), unless, when)
 
 
-def _lines_in(language: Language, lines: list[str]) -> Iterator[str]:
-    """A line is in the language of its own words. One made only of terms is in both."""
-    for line in lines:
-        words = _TERM.sub("", line)
-        own = "zh" if HAN.search(words) else "en" if re.search("[a-z]", words) else language
-        if own == language:
-            yield line
+def _alternatives(line: str) -> Iterator[str]:
+    """The line split at each `|` outside brackets."""
+    depth = start = 0
+    for mark in re.finditer(r"\\.|\[[^]]*]|[()|]", line):
+        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+        if mark[0] == "|" and not depth:
+            yield line[start : mark.start()]
+            start = mark.end()
+    yield line[start:]
+
+
+def _is_in(language: Language, alternative: str) -> bool:
+    """It is in the language of its own words. One with none is in both."""
+    words = _TERM.sub("", alternative)
+    return language == ("zh" if HAN.search(words) else "en" if re.search("[a-z]", words) else language)
 
 
 def _expanded(lines: list[str], language: Language) -> str:
-    either = "|".join(_lines_in(language, lines))
+    either = "|".join(each for line in lines for each in _alternatives(line) if _is_in(language, each))
     return _TERM.sub(lambda term: f"({_expanded(_terms()[term[1]], language) or '(?!)'})", either)
 
 

@@ -1,6 +1,7 @@
 """Applies the rules to a visit."""
 
 import bisect
+import functools
 from collections.abc import Iterator
 
 from dxgraph.consult.guidance.red_flags.reading import CLAUSE_END, Reading, Span
@@ -11,7 +12,8 @@ from dxgraph.schema.visits import RedFlag, Visit
 _GAPS = {">": 5, "~": 5, "~~": 14}
 _NEIGHBOURS = 4  # matches tried on each side of a part
 # Conditions on the visit's age, in years. "Three months old" lasts until the fourth month.
-_AGES = {"@young_infant": (0, 0.3), "@infant": (0, 1), "@elderly": (65, 200)}
+_AGES = {"@young_infant": (0, 0.3), "@infant": (0, 1), "@child": (0, 18)}
+_LAST_RESORT = "several warning signs"
 
 
 def red_flags(visit: Visit) -> list[RedFlag]:
@@ -19,7 +21,9 @@ def red_flags(visit: Visit) -> list[RedFlag]:
     screening = _Screening(visit)
     flags = []
     for name, its_rules in rules().items():
-        if span := next((span for rule in its_rules for span in screening.spans(rule)), None):
+        if flags and name == _LAST_RESORT:
+            continue
+        if span := next(filter(None, map(screening.evidence, its_rules)), None):
             flags.append(RedFlag(name, *screening.reading.quote(span)))
     return flags
 
@@ -29,21 +33,51 @@ class _Screening:
         self.reading = Reading(visit)
         self._age = visit.age
 
-    def spans(self, rule: Rule) -> Iterator[Span]:
-        """Where the rule's first chain holds, if the others hold too."""
-        first, *others = rule.chains
-        if not all(self._may_hold(chain) for chain in rule.chains):
-            return
-        if all(chain.parts[0] in _AGES or any(self._affirmed(chain)) for chain in others):
-            for span in self._affirmed(first):
-                sentence = self.reading.text[span[0] : span[1]].join(self.reading.around(span))
-                if not (rule.unless and self.reading.has(rule.unless, sentence)):
-                    yield span
+    def evidence(self, rule: Rule) -> Span | None:
+        """Where the first of the rule's chains holds, if enough of them do."""
+        held: list[Span] = []
+        spare = len(rule.chains) - rule.needed
+        for chain in rule.chains:
+            if chain.parts[0] in _AGES:
+                holds = self._is_aged(chain.parts[0])
+            else:
+                spans = (span for span in self._affirmed(chain) if held or self._counts(span, rule))
+                span = next(spans, None)
+                holds = span is not None
+                held += filter(None, [span])
+            spare -= not holds
+            if spare < 0:
+                return None
+        # One word of several would not explain the flag.
+        return held[0] if len(rule.chains) == 1 else self.reading.clause(held[0])
 
-    def _may_hold(self, chain: Chain) -> bool:
-        if ages := _AGES.get(chain.parts[0]):
-            return self._age is not None and ages[0] <= self._age < ages[1]
-        return all(self.reading.find(part.removeprefix("?")) for part in chain.parts)
+    def _is_aged(self, group: str) -> bool:
+        return self._age is not None and _AGES[group][0] <= self._age < _AGES[group][1]
+
+    def _counts(self, span: Span, rule: Rule) -> bool:
+        before, after = self.reading.around(span)
+        if rule.unless and self.reading.has(
+            rule.unless, before + self.reading.text[span[0] : span[1]] + after
+        ):
+            return False
+        if not rule.when or self._is_aged("@young_infant") or self._is_acute:
+            return True
+        if rule.when == "if new or adult" and not self._is_aged("@child"):
+            return True
+        start, end = self.reading.clause(span)
+        return not (self._is_recurrent or self.reading.has("<long_standing>", self.reading.text[start:end]))
+
+    @functools.cached_property
+    def _is_acute(self) -> bool:
+        return self._says("<acute>")
+
+    @functools.cached_property
+    def _is_recurrent(self) -> bool:
+        return self._says("<recurrent>")
+
+    def _says(self, term: str) -> bool:
+        found = self.reading.find(term)
+        return any(self.reading.is_patients(span) and not self.reading.is_denied(span) for span in found)
 
     def _affirmed(self, chain: Chain) -> Iterator[Span]:
         reading = self.reading
