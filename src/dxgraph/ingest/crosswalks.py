@@ -89,7 +89,8 @@ def _translation(cells: dict[str, str]) -> list[dict[str, str]]:
     if not (name and is_same and is_done and _predicate(cells) in _NAMING):
         return []
     language = cells.get("translation_language", "").lower()
-    return [{"id": curie_of(cells["subject_id"]), "language": language, "name": name}]
+    names = (one.strip(" 。") for one in name.split("；"))  # as translators list alternatives
+    return [{"id": curie_of(cells["subject_id"]), "language": language, "name": one} for one in names if one]
 
 
 def _mapping(cells: dict[str, str]) -> list[dict[str, object]]:

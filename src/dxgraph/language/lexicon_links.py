@@ -92,7 +92,9 @@ class Links:
 
     def _in_english(self, name: str) -> Concept | None:
         long_form = equivalents("abbreviations", "common").get(name, name)
-        if concept := self.lexicon.link(long_form):
+        # "Chicken pox" is "chickenpox".
+        closed_up = long_form.replace(" ", "") if long_form.count(" ") == 1 and len(name) > 8 else long_form
+        if concept := self.lexicon.link(long_form) or self.lexicon.link(closed_up):
             return concept
         # "Hemorrhoids (piles)" is one thing twice, but "paralysis (stroke)" is neither alone.
         if not (parts := _ASIDE.fullmatch(name)):

@@ -32,8 +32,8 @@ def look(key: str) -> re.Pattern[str]:
 
 @functools.cache
 def personal_name() -> re.Pattern[str]:
-    surnames, given = (_data()["people"][key] for key in ("surnames", "given"))
-    return re.compile(f"[{surnames}{given}][{given}]{{1,2}}")
+    surnames, given, rare = (_data()["people"][key] for key in ("surnames", "given", "only_given"))
+    return re.compile(f"[{surnames}][{given}{rare}]{{1,2}}|[{rare}][{given}{rare}]|[{given}][{rare}]")
 
 
 def plain(heading: str) -> str:

@@ -1,9 +1,11 @@
 """The findings and diseases that tables name."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from dxgraph.language.abbreviations import looks_abbreviated
 from dxgraph.language.lexicon_links import Links, name_key, only
 from dxgraph.workers.triples.said import Said
 
@@ -11,6 +13,7 @@ from dxgraph.workers.triples.said import Said
 Named = tuple[str, str]
 
 _ALL_ANCESTORS = 20
+_EMPTY = re.compile("[性型的]|(?<=...)[症病]$")
 
 
 class Concepts:
@@ -70,17 +73,25 @@ class Concepts:
         return id
 
     def _through_aliases(self) -> dict[str, str]:
-        """Sites list subtypes and broader diseases as aliases, so one counts only without any doubt:
-        no other disease has it or its concept, neither name holds the other, and no other alias disagrees."""
-        names = {name_key(name) for name, _ in self._named}
+        """By a disease's key, the concept that its aliases agree on, if no other disease has that."""
         offers: dict[str, list[str]] = defaultdict(list)
-        for key in sorted(self._aliases.keys() & names - {name_key(name) for name, _ in self.ids}):
-            linked = {name_key(one): id for one in self._aliases[key] if (id := self._linked(one, ""))}
-            is_plain = all(alias not in names and alias not in key and key not in alias for alias in linked)
-            if is_plain and (id := only(linked.values())):
+        linked = {name_key(name) for name, _ in self.ids}
+        for key, name in {name_key(name): name for name, _ in sorted(self._named)}.items():
+            aliases = [] if key in linked else [one for one in self._aliases.get(key, ()) if _restates(name, one)]
+            if id := only(filter(None, (self._linked(alias, "") for alias in aliases))):
                 offers[id].append(key)
         taken = set(self.ids.values())
         return {keys[0]: id for id, keys in offers.items() if len(keys) == 1 and id not in taken}
+
+
+def _restates(name: str, alias: str) -> bool:
+    """Sites list subtypes and look-alikes as aliases too. Safe are a Chinese name's English one, written
+    out, and its own characters in another order or with another empty ending."""
+    if name.isascii():
+        return False
+    if alias.isascii():
+        return not looks_abbreviated(alias)
+    return sorted(_EMPTY.sub("", name_key(name))) == sorted(_EMPTY.sub("", name_key(alias)))
 
 
 def _unshared(aliases: Sequence[Said]) -> dict[str, set[str]]:
