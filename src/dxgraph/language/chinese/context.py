@@ -51,8 +51,10 @@ class Reading:
         self._people = People(self._text, self._turns)
         self._assertions = Assertions(self._text, self._turns)
 
-    def at(self, start: int, end: int) -> Context:
-        assertion, cues = answered(self._text, self._turns, start, end) or self._assertions.at(start, end)
+    def at(self, start: int, end: int, head: int | None = None) -> Context:
+        """A denial may stand inside the span, before its `head`, as in 肚子不疼."""
+        verdict = answered(self._text, self._turns, start, end)
+        assertion, cues = verdict or self._assertions.at(head or start, end)
         subject = "patient"
         if person := self._people.other_at(start):
             subject, cues = person.subject, [*cues, (person.start, person.end)]

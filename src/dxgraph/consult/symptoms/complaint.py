@@ -1,0 +1,90 @@
+"""The symptoms and diseases that a visit tells of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dxgraph.language.chinese import is_chinese
+from dxgraph.language.chinese.context import Context, Reading
+from dxgraph.language.complaints.english import contexts_of
+from dxgraph.language.complaints.glossary import Dictionary, key_of
+from dxgraph.language.complaints.meaning import Meaning, meaning_of
+from dxgraph.language.complaints.spans import Span, spans_in
+from dxgraph.schema.visits import Visit
+
+_LONGEST_LISTED = 200
+_PAST, _SUSPECTED = 0.4, 0.6
+_SEVERAL = re.compile(r"[,，、;；/伴和]|\b(?:and|with)\b")
+
+
+@dataclass(frozen=True)
+class Told:
+    """`weight` is 1 for what is so now, less for what was or may be, and -1 for what is denied.
+
+    `disease` is the number of the one that the words name.
+    """
+
+    text: str
+    start: int | None
+    end: int | None
+    meaning: Meaning
+    weight: float
+    disease: int | None
+
+
+def told_in(visit: Visit, names: Dictionary[int]) -> list[Told]:
+    """Each thing once. What is both told and denied, as at two times, is told."""
+    found = [
+        *_in_text(visit, names),
+        *(one for phrase in visit.present for one in _in_list(phrase, 1, names)),
+        *(one for phrase in visit.absent for one in _in_list(phrase, -1, names)),
+    ]
+    once: dict[tuple[frozenset[str], int | None], Told] = {}
+    for one in found:
+        key = (one.meaning.core, one.disease)
+        if one.meaning.core and (key not in once or once[key].weight < one.weight):
+            once[key] = one
+    return list(once.values())
+
+
+def _in_text(visit: Visit, names: Dictionary[int]) -> Iterator[Told]:
+    text = visit.text
+    spans = spans_in(text, names)
+    if not spans:
+        return
+    if chinese := is_chinese(text):
+        reading = Reading(text)
+        contexts = [reading.at(span.start, span.end, span.head) for span in spans]
+    else:
+        contexts = contexts_of(text, [(span.start, span.end) for span in spans])
+    for span, context in zip(spans, contexts, strict=True):
+        patients = not visit.turns or any(start <= span.start < end for start, end in visit.turns)
+        answered = chinese and context.cues
+        if (patients or answered) and (weight := _weight(context)):
+            yield Told(
+                text[span.start : span.end], span.start, span.end, span.meaning, weight, _disease(span)
+            )
+
+
+def _weight(context: Context) -> float:
+    if context.subject != "patient" or context.assertion == "hypothetical":
+        return 0
+    if context.assertion == "absent":
+        return -1
+    return _PAST if context.historical else _SUSPECTED if context.assertion == "possible" else 1
+
+
+def _in_list(phrase: str, weight: float, names: Dictionary[int]) -> Iterator[Told]:
+    """An item is one symptom, with all its words, unless it plainly holds several."""
+    item = phrase[:_LONGEST_LISTED]
+    spans = [span for span in spans_in(item, names) if span.whole]
+    if key_of(item) not in names.values and len(spans) > 1 and (_SEVERAL.search(item) or len(spans) > 2):
+        for span in spans:
+            yield Told(phrase, None, None, span.meaning, weight, _disease(span))
+        return
+    diseases = [number for span in spans if (number := _disease(span)) is not None]
+    yield Told(phrase, None, None, meaning_of(item), weight, diseases[-1] if diseases else None)
+
+
+def _disease(span: Span[int]) -> int | None:
+    return None if span.named is None or span.named < 0 or span.meaning.is_only_a_symptom else span.named

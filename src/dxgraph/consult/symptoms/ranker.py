@@ -1,0 +1,169 @@
+"""Scores each disease by its prior, and by how much likelier it makes each symptom than other diseases do."""
+
+import functools
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from dxgraph.consult.arrays import Floats
+from dxgraph.consult.symptoms import priors
+from dxgraph.consult.symptoms.catalogue import Catalogue
+from dxgraph.consult.symptoms.complaint import Told, told_in
+from dxgraph.consult.symptoms.neighbours import Neighbours
+from dxgraph.consult.symptoms.results import NamedDisease, RankedDisease, Ranking, SymptomMatch
+from dxgraph.consult.weights import weighed
+from dxgraph.language.chinese import is_chinese, patient_in
+from dxgraph.language.complaints.glossary import key_of
+from dxgraph.language.complaints.meaning import meaning_of
+from dxgraph.language.records import demographics
+from dxgraph.schema.triples import TripleTables
+from dxgraph.schema.visits import Sex, Visit
+
+_MOST_TOLD = 100
+_USUAL_TOLD = 4
+_SAME_NAME = 0.8
+
+
+@functools.cache
+def weights() -> dict[str, dict[str, float]]:
+    return tomllib.loads((Path(__file__).parent / "weights.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True)
+class _Weighing:
+    """`likeness` has that of every finding, for each thing told."""
+
+    told: list[Told]
+    likeness: list[Floats]
+    scores: Floats
+    supported: Floats
+    chinese: bool
+
+
+class SymptomRanker:
+    def __init__(self, tables: TripleTables) -> None:
+        self._catalogue = catalogue = Catalogue(tables)
+        narrower = priors.subtypes(catalogue)
+        self._neighbours = Neighbours(catalogue, narrower, tables.treated_in)
+        self._eligibility = priors.Eligibility(catalogue)
+        self._prior = weighed(priors.commonness(catalogue, narrower), weights()["prior"])
+        self._chance = softmax(self._prior) if len(self._prior) else self._prior
+        shown = catalogue.diseases.shown
+        # For English and then for Chinese, the diseases that have no name in it.
+        self._foreign = (
+            np.array([is_chinese(english) for english, _ in shown], float),
+            np.array([not is_chinese(chinese) for _, chinese in shown], float),
+        )
+
+    def rank(self, visit: Visit, top: int) -> Ranking:
+        """Names are in the visit's language, where the graph has them. Age and sex may be in its words."""
+        weighing = self._weigh(visit)
+        diseases = self._catalogue.diseases
+        numbers = np.flatnonzero(weighing.supported)
+        best = numbers[np.argsort(-weighing.scores[numbers], kind="stable")[:top]]
+        named = [
+            NamedDisease(
+                diseases.ids[one.disease],
+                diseases.shown[one.disease][weighing.chinese],
+                one.text,
+                one.start,
+                one.end,
+            )
+            for one in weighing.told
+            if one.disease is not None and one.weight > 0
+        ]
+        return Ranking([self._ranked(number, weighing) for number in best], named)
+
+    def choose(self, visit: Visit, options: Sequence[str]) -> list[RankedDisease | None]:
+        """For each option, the disease with its id or name, or else with the nearest name, if there is one."""
+        weighing, diseases = self._weigh(visit), self._catalogue.diseases
+        chosen: list[RankedDisease | None] = []
+        for option in options:
+            number = diseases.number.get(option, self._catalogue.names.values.get(key_of(option), -1))
+            if number < 0 and (likeness := diseases.like(meaning_of(option))).max(initial=0) >= _SAME_NAME:
+                number = int(np.argmax(likeness + self._chance / 100))
+            chosen.append(self._ranked(number, weighing) if number >= 0 else None)
+        return chosen
+
+    def _weigh(self, visit: Visit) -> _Weighing:
+        catalogue, by = self._catalogue, weights()["evidence"]
+        told = told_in(visit, catalogue.names)[:_MOST_TOLD]
+        words = "\n".join([visit.text, *visit.present])
+        chinese = is_chinese(words + "".join(visit.absent))
+        count = len(catalogue.diseases)
+        evidence, supported, likenesses = np.zeros(count), np.zeros(count), []
+        for one in told:
+            likenesses.append(likeness := catalogue.findings.like(one.meaning))
+            fit = np.zeros(count)
+            links = np.flatnonzero(likeness[catalogue.finding])
+            points = likeness[catalogue.finding[links]] ** by["sharpness"] * catalogue.strength[links]
+            np.maximum.at(fit, catalogue.disease[links], points)
+            if one.weight < 0:
+                evidence += by["denied"] * fit
+            else:
+                by_name = catalogue.diseases.like(one.meaning) ** by["sharpness"]
+                supported += fit + by_name
+                evidence += one.weight * self._evidence(one, fit, by_name)
+            if one.disease is not None:
+                evidence[one.disease] += by["ruled out"] if one.weight < 0 else by["named"] * one.weight
+                supported[one.disease] += one.weight > 0
+        # A long complaint says one thing in many ways.
+        evidence *= min(1, (_USUAL_TOLD / max(1, sum(one.weight > 0 for one in told))) ** 0.5)
+        settings = set(meaning_of(words[:400]).settings) if count else set()
+        barred, groups = self._eligibility.features(*_patient(visit, words, chinese), settings)
+        groups["in another language"] = self._foreign[chinese]
+        scores = self._prior + weighed(groups, weights()["prior"]) + evidence
+        allowed = np.logical_not(barred)
+        if allowed.any():
+            scores[allowed] = softmax(scores[allowed])
+        return _Weighing(told, likenesses, scores * allowed, supported * allowed, chinese)
+
+    def _evidence(self, told: Told, by_symptom: Floats, by_name: Floats) -> Floats:
+        near, by_chance = self._neighbours, weights()["evidence"]["by chance"]
+        features = {"symptom": by_symptom, "name": by_name, "kin": near.kin(by_symptom)}
+        features["place"] = near.place(told.meaning)
+        features["department"] = near.department(by_symptom + features["place"])
+        fit = weighed(features, weights()["fit"])
+        # The constant keeps a poor match with a rare symptom from deciding everything.
+        return np.asarray(np.log(by_chance + (1 - by_chance) * fit / (fit @ self._chance + 0.005)))
+
+    def _ranked(self, number: int, weighing: _Weighing) -> RankedDisease:
+        catalogue = self._catalogue
+        first, stop = catalogue.starts[number : number + 2]
+        matches: list[SymptomMatch] = []
+        against: list[SymptomMatch] = []
+        for told, likeness in zip(weighing.told, weighing.likeness, strict=True):
+            own = likeness[catalogue.finding[first:stop]]
+            if own.max(initial=0) < (_SAME_NAME if told.weight < 0 else 1e-9):
+                continue
+            link = first + int(np.argmax(own**3 * catalogue.strength[first:stop]))
+            finding = catalogue.finding[link]
+            status, unit, confidence, tables = catalogue.rows[link]
+            (matches if told.weight > 0 else against).append(
+                SymptomMatch(
+                    told.text,
+                    told.start,
+                    told.end,
+                    catalogue.findings.ids[finding],
+                    catalogue.findings.shown[finding][weighing.chinese],
+                    round(float(likeness[finding]), 3),
+                    status,
+                    unit or "",
+                    confidence,
+                    tuple(tables or ()),
+                )
+            )
+        matches.sort(key=lambda match: -match.similarity)
+        name = catalogue.diseases.shown[number][weighing.chinese]
+        return RankedDisease(
+            catalogue.diseases.ids[number], name, float(weighing.scores[number]), matches, against
+        )
+
+
+def _patient(visit: Visit, words: str, chinese: bool) -> tuple[float | None, Sex | None]:
+    said = patient_in(words) if chinese else demographics.patient_in(visit.text)
+    return said.age if visit.age is None else visit.age, visit.sex or said.sex
