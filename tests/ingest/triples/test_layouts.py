@@ -52,22 +52,36 @@ def said(table: ReadTable) -> set[tuple[str, str, str]]:
         ("long.csv", "symptom,disease,department\n" + LONG),
         ("headerless.csv", LONG),
         ("headerless.txt", LONG.replace(",", "\t")),
-        ("titled.csv", "Our diseases\n\nSign;Condition Name;Recommended Specialty\n" + LONG.replace(",", ";")),
+        (
+            "titled.csv",
+            "Our diseases\n\nSign;Condition Name;Recommended Specialty\n" + LONG.replace(",", ";"),
+        ),
         ("long.csv.gz", gzip.compress(("Symptom,Illness,Dept\n" + LONG).encode("utf-16"))),
         (
             "wide.csv",
             ",Disease,Symptom_1,Symptom_2,Specialist\n"
             "0,Gout , toe_ pain,fever,Rheumatology\n1,Asthma,wheeze,NaN,Pulmonology\n",
         ),
-        ("ragged.csv", "department,disease,symptoms\nRheumatology,Gout,toe pain,fever\nPulmonology,Asthma,wheeze,-\n"),
+        (
+            "ragged.csv",
+            "department,disease,symptoms\nRheumatology,Gout,toe pain,fever\nPulmonology,Asthma,wheeze,-\n",
+        ),
         ("bare_wide.csv", "Rheumatology,Gout,toe pain,fever\nPulmonology,Asthma,wheeze\n"),
         (
             "matrix.csv",
             "toe_pain,fever,wheeze,prognosis,department\n1,1.0,0,Gout,Rheumatology\nno,0,Yes,Asthma,Pulmonology\n",
         ),
         *(
-            ("lists.tsv", f"disease\tsymptoms\tdepartment\nGout\t{cell}\tRheumatology\nAsthma\twheeze\tPulmonology\n")
-            for cell in ("toe pain, and fever", "toe pain|fever", "['toe pain', 'fever']", "[toe pain, fever]")
+            (
+                "lists.tsv",
+                f"disease\tsymptoms\tdepartment\nGout\t{cell}\tRheumatology\nAsthma\twheeze\tPulmonology\n",
+            )
+            for cell in (
+                "toe pain, and fever",
+                "toe pain|fever",
+                "['toe pain', 'fever']",
+                "[toe pain, fever]",
+            )
         ),
         (
             "edges.csv",
@@ -89,7 +103,10 @@ def test_english_layouts_give_the_same_facts(tmp_path, name, content):
 @pytest.mark.parametrize(
     "content",
     [
-        *map(LISTED.format, ["发热 咳嗽 [详细]", "发热、咳嗽等", "发热，咳嗽。", "发热；咳嗽", "发热/咳嗽", "发热<br>咳嗽"]),
+        *map(
+            LISTED.format,
+            ["发热 咳嗽 [详细]", "发热、咳嗽等", "发热，咳嗽。", "发热；咳嗽", "发热/咳嗽", "发热<br>咳嗽"],
+        ),
         "肺炎,发热 咳嗽,呼吸内科\n胃炎,腹痛,消化内科\n",
         "科室，症状一，症状二，病名\n呼吸内科，发热，咳嗽，肺炎\n消化内科，腹 痛，暂无，胃炎\n",
         "肺炎,症状,发热\n肺炎,症状,咳嗽\n胃炎,症状,腹痛\n肺炎,所属科室,呼吸内科\n胃炎,所属科室,消化内科\n",
@@ -190,7 +207,9 @@ def test_an_unknown_header_is_not_taken_for_a_row(tmp_path):
         read(tmp_path, "aa,bb,cc\n" + LONG)
 
 
-@pytest.mark.parametrize("columns", ["illness=a", "disease=a,symptom", "disease=nowhere", "skip,skip,disease"])
+@pytest.mark.parametrize(
+    "columns", ["illness=a", "disease=a,symptom", "disease=nowhere", "skip,skip,disease"]
+)
 def test_a_wrong_choice_of_columns_is_refused(tmp_path, columns):
     with pytest.raises(InputError, match="--columns"):
         read(tmp_path, "disease,symptom\nGout,pain\n", columns=columns)
@@ -204,6 +223,7 @@ def test_a_wrong_choice_of_columns_is_refused(tmp_path, columns):
         "disease,fever,cough,age,gender\nZebulon disease,yes,no,54,F\n",
         'disease,symptoms\nGout,"I have a sore toe, says Zebulon, since Monday"\n',
         "诊断,症状,科室\n肺炎,Zebulon咳嗽3天，发热1天,呼吸内科\n",
+        'diagnosis,symptoms\nGout,"Zebulon presented with a hot toe, seen at home"\n',
         "Gout,Zebulon is a 54-year-old with toe pain\n",
     ],
 )
@@ -241,7 +261,7 @@ def test_long_wide_and_listed_forms_agree(tmp_path_factory, diseases, separator)
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.sampled_from(["", "disease,symptom,department\n", "科室\n"]),
-    st.lists(st.sampled_from([*',,"\n\n\t|[]\'({ -', "肺炎", "内科", "pain", "0", "\0", "HP:1"]), min_size=1),
+    st.lists(st.sampled_from([*",,\"\n\n\t|[]'({ -", "肺炎", "内科", "pain", "0", "\0", "HP:1"]), min_size=1),
 )
 def test_any_text_gives_clean_names_or_a_message(tmp_path_factory, header, pieces):
     try:

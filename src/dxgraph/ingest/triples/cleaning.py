@@ -17,12 +17,13 @@ _MOST_CHARACTERS, _MOST_HAN, _MOST_WORDS = 200, 40, 20
 _TAG = re.compile(
     r"</?(?:a|b|i|p|u|em|strong|span|div|font|li|ul|sup|sub)(?:\s[^<>]{0,300})?/?>", re.IGNORECASE
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LATIN_1_RUN = re.compile("[\x80-\xff]{4}")
 _BESIDE_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _LEAD = re.compile(r"^(?:[-*•·●] ?|\(?\d{1,2}(?:[)、]|\.(?!\d)) ?|(?:and|or) )")
 _TAIL = re.compile(r"(?:(?<=..)(?<![不相中对均])等(?:症状)?|(?<=..)(?:简介|概述)|,? etc)$")
-_EDGES = " ,;:.。、|/\\\ufffd"
+_EDGES = " ,;:.。、*`|/\\\ufffd"
 _QUOTES = ('""', "''", "[]")
 _CURIE = re.compile(r"(?:https?://[^\s]{0,100}/)?([A-Za-z][A-Za-z0-9]{1,15})[:_]([A-Z]{0,2}\d[\w.]{0,20})")
 _PREFIXES = {"ORPHANET": "Orphanet"}
@@ -48,8 +49,8 @@ def curie_of(text: str) -> str:
 
 
 def without_markup(cell: str) -> str:
-    """Before a cell is split, as entities end in ";"."""
-    cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    """Before a cell is split, as entities and colour codes hold ";"."""
+    cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _COLOUR.sub("", cell))
     return _TAG.sub("", re.sub(r"(?i)<br ?/?>|</li>", "\n", cell))
 
 

@@ -13,6 +13,7 @@ from dxgraph.ingest.uris import Location
 
 _SEPARATORS = "\t,;|，"
 _MOST_SHORT_ROWS = 0.25
+_MOST_TITLES = 6
 
 
 def delimited_grid(path: Location, is_heading: Callable[[str], bool]) -> Grid:
@@ -52,7 +53,7 @@ def _without_preamble(lines: Iterator[Line]) -> list[Line]:
 
 
 def _header(head: list[Line], separators: str, is_heading: Callable[[str], bool]) -> tuple[int, str]:
-    """The first line that names two columns. One name is enough above any line that is as full."""
+    """The first line that names two columns. One name is enough in a line fuller than all above it."""
     lone, fullest = (0, ""), 0
     for at, (_, text) in enumerate(head):
         ways = {one: [cell for cell in split_line(text, one) if cell.strip()] for one in separators}
@@ -61,9 +62,16 @@ def _header(head: list[Line], separators: str, is_heading: Callable[[str], bool]
         known = sum(map(is_heading, cells))
         if known > 1:
             return at, separator
-        if known and len(cells) > fullest and not _holds_relations(head[at:], separator, is_heading):
+        is_first = not lone[1] or fullest < 2  # or else only a title came before
+        if (
+            known
+            and is_first
+            and len(cells) > fullest
+            and at < _MOST_TITLES
+            and not _holds_relations(head[at:], separator, is_heading)
+        ):
             lone = at, separator if separator in text else _commonest_separator(head[at:])
-        fullest = max(fullest, len(cells) if known or len(cells) < 2 else len(text))
+        fullest = max(fullest, len(cells))
     return lone
 
 

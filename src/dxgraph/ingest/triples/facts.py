@@ -10,7 +10,7 @@ from dxgraph.ingest.triples.cleaning import FREE_TEXT, cleaned, curie_of, is_per
 from dxgraph.ingest.triples.grid import Grid, GridRow
 from dxgraph.ingest.triples.layout import LEVELS, Layout
 from dxgraph.ingest.triples.lists import Splitter, firm_items
-from dxgraph.ingest.triples.patients import is_told
+from dxgraph.ingest.triples.patients import is_free_text
 from dxgraph.ingest.triples.trees import ARROWS, path_marks
 from dxgraph.ingest.triples.words import entries, meaning_of
 from dxgraph.schema.triples import FactKind
@@ -135,7 +135,7 @@ class FactReader:
         split = self._splitters[role].items if role in self._splitters else firm_items
         for at in self._layout[role]:
             if cell := row.cells.get(at):
-                if is_told(cell):
+                if is_free_text(cell):
                     self.dropped[FREE_TEXT] += 1
                 else:
                     items += split(cell, self._grid.name(at))

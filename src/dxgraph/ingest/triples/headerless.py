@@ -53,7 +53,8 @@ def _tree(grid: Grid, columns: list[int]) -> dict[str, list[int]]:
 
 
 def _check_first_row(grid: Grid, columns: list[int]) -> None:
-    first = next(row for row in grid.rows if row.cells)
+    # A title above several columns has one cell, and so gives no fact.
+    first = next((row for row in grid.rows if len(row.cells) >= min(len(columns), 2)), grid.rows[0])
     cells = (first.cells.get(at, "") for at in columns)
     if not any(contents.shares(cell for cell in cells if isinstance(cell, str)).values()):
         raise _unclear(grid, f"whether line {first.line} is a header")

@@ -1,6 +1,7 @@
 """Refuses a table whose rows are patients, as every string of a table may reach the graph."""
 
 import re
+from collections.abc import Callable
 
 from dxgraph.ingest.rows import file_error
 from dxgraph.ingest.triples.contents import sample
@@ -9,15 +10,16 @@ from dxgraph.ingest.triples.words import look, meaning_of
 from dxgraph.schema.errors import InputError
 
 _MOST_TOLD = 0.2
+_MOST_WORDS = 12
 _CLAUSE_END = re.compile(r"[,，;；、。|.]")
 _AGE = re.compile(r"\d{1,3}(?:\.\d+)? ?(?:岁|y|years?)?")
 # Columns whose prose is about the case, where a reference table's is called a description.
 _TEXTS = ("text", "note", "note_text", "question", "complaint", "message")
 
 
-def is_told(cell: Cell) -> bool:
-    """Whether a cell is someone's account of a case. It is judged whole, as its clauses may pass."""
-    return isinstance(cell, str) and bool(look("narrative").search(cell))
+def is_free_text(cell: Cell) -> bool:
+    """A cell is judged whole, as each of its clauses may pass for a name."""
+    return isinstance(cell, str) and bool(look("narrative").search(cell) or look("prose").search(cell))
 
 
 def refuse_patient_columns(grid: Grid) -> None:
@@ -28,18 +30,28 @@ def refuse_patient_columns(grid: Grid) -> None:
         ages = sample(grid.texts(columns["age"]))
         if 2 * sum(bool(_AGE.fullmatch(age.strip())) for age in ages) > len(ages):
             raise _of_patients(grid, "its rows give one age and a sex")
-    refuse_free_text(grid, [at for at, name in enumerate(grid.names) if name.strip().lower() in _TEXTS])
+    for at, name in enumerate(grid.names):
+        if name.strip().lower() in _TEXTS and _often(grid, at, look("narrative").search):
+            raise _of_patients(grid, f"the cells of {name!r} tell of single cases")
 
 
 def refuse_free_text(grid: Grid, columns: list[int]) -> None:
     for column in columns:
-        texts = sample(grid.texts(column))
-        if sum(is_told(text) or _has_duration(text) for text in texts) > _MOST_TOLD * len(texts):
-            raise _of_patients(grid, f"the cells of {grid.name(column)!r} tell of single cases")
+        if _often(grid, column, lambda text: is_free_text(text) or _is_a_complaint(text)):
+            raise _of_patients(grid, f"{grid.name(column)!r} holds free text, and not names")
 
 
-def _has_duration(text: str) -> bool:
-    return any(look("duration").search(clause.strip()) for clause in _CLAUSE_END.split(text))
+def _often(grid: Grid, column: int, is_so: Callable[[str], object]) -> bool:
+    texts = sample(grid.texts(column))
+    return sum(bool(is_so(text)) for text in texts) > _MOST_TOLD * len(texts)
+
+
+def _is_a_complaint(text: str) -> bool:
+    clauses = map(str.strip, _CLAUSE_END.split(text))
+    return any(
+        look("duration").search(clause) or (clause.isascii() and len(clause.split()) > _MOST_WORDS)
+        for clause in clauses
+    )
 
 
 def _of_patients(grid: Grid, sign: str) -> InputError:

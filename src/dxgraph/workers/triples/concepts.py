@@ -77,7 +77,9 @@ class Concepts:
         offers: dict[str, list[str]] = defaultdict(list)
         linked = {name_key(name) for name, _ in self.ids}
         for key, name in {name_key(name): name for name, _ in sorted(self._named)}.items():
-            aliases = [] if key in linked else [one for one in self._aliases.get(key, ()) if _restates(name, one)]
+            aliases = (
+                [] if key in linked else [one for one in self._aliases.get(key, ()) if _restates(name, one)]
+            )
             if id := only(filter(None, (self._linked(alias, "") for alias in aliases))):
                 offers[id].append(key)
         taken = set(self.ids.values())
