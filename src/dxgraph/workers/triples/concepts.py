@@ -73,7 +73,7 @@ class Concepts:
         return id
 
     def _through_aliases(self) -> dict[str, str]:
-        """By a disease's key, the concept that its aliases agree on, if no other disease has that."""
+        """By a disease's key, the concept that its aliases agree on, if no other Chinese name has it."""
         offers: dict[str, list[str]] = defaultdict(list)
         linked = {name_key(name) for name, _ in self.ids}
         for key, name in {name_key(name): name for name, _ in sorted(self._named)}.items():
@@ -82,7 +82,7 @@ class Concepts:
             )
             if id := only(filter(None, (self._linked(alias, "") for alias in aliases))):
                 offers[id].append(key)
-        taken = set(self.ids.values())
+        taken = {id for (name, _), id in self.ids.items() if not name.isascii()}
         return {keys[0]: id for id, keys in offers.items() if len(keys) == 1 and id not in taken}
 
 
