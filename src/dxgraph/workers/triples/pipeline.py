@@ -1,0 +1,34 @@
+"""The tasks that make triples. They follow the units, and no other stage depends on them but the graph."""
+
+from functools import partial
+from pathlib import Path
+
+from dxgraph.schema.inputs import MAPPINGS, TRANSLATIONS
+from dxgraph.schema.tables import NODES
+from dxgraph.schema.triples import FACTS, TREATED_IN
+from dxgraph.workers.execution.tasks import Source, Task
+from dxgraph.workers.plan import Plan
+from dxgraph.workers.resources import Resources
+from dxgraph.workers.triples.stage import TRIPLE_TABLES, link_tables
+
+
+def run_triple_stages(plan: Plan, resources: Resources, nodes: Path) -> None:
+    schemas = {
+        "facts": FACTS,
+        "translations": TRANSLATIONS,
+        "mappings": MAPPINGS,
+        "nodes": NODES,
+        "built_departments": TREATED_IN,
+    }
+    sources = [Source(schema, plan.paths(table)) for table, schema in schemas.items()]
+    outputs = plan.outputs(TRIPLE_TABLES, "all", plan.version("concepts", *schemas))
+    plan.run(
+        [
+            Task(
+                "link tables" if plan.paths("facts") else "",
+                partial(link_tables, resources),
+                sources,
+                outputs,
+            )
+        ]
+    )
