@@ -6,10 +6,11 @@ from dataclasses import asdict
 
 import pytest
 from generated_graph import SOURCES, as_workspace, generate
-from oracle import Oracle
+from generated_links import with_tables
+from triple_oracle import TripleOracle
 
 import dxgraph
-from dxgraph.queries.graph import QUERIES
+from dxgraph.queries.graph import QUERIES, triple_tables
 
 # LadybugDB works in vectors of 2,048 rows, and some of its faults show only beyond the first.
 GRAPHS = {"small": (150, 1), "dense": (900, 2), "large": (14_000, 3)}
@@ -22,6 +23,7 @@ VIEWS = [(False, 0), (True, 0), (False, 0.6), (True, 0.7)]
 def made(request, tmp_path_factory):
     units, seed = GRAPHS[request.param]
     content = generate(units, seed, unconfirmed=0.3, contradicted=0.05, parents=(0.1, 0.4, 0.5))
+    content = with_tables(content, min(units // 3, 2500), seed)
     return content, as_workspace(content, tmp_path_factory.mktemp("generated") / "kb")
 
 
@@ -40,7 +42,7 @@ def graphs(request, made):
         yield [
             (
                 stack.enter_context(opened(unconfirmed=flag, min_confidence=least)),
-                Oracle(content, flag, least),
+                TripleOracle(content, flag, least),
             )
             for flag, least in VIEWS
         ]
@@ -58,12 +60,19 @@ def arguments_for(name, oracle, chance):
     at = chance.randrange(len(words[0]) - 1)
     slip = chance.choice([words[0][at : at + 2], words[0][at : at + 2][::-1], words[0][at], "xy"])
     text = " ".join([words[0][:at] + slip + words[0][at + 2 :], *words[1:]])
+    listed = chance.choice(sorted(oracle.listed))
+    if chance.random() < 0.5:
+        findings, diseases = (
+            [listed[at], *(id for id in ids if id != listed[at])]
+            for at, ids in enumerate((findings, diseases))
+        )
     return {
         "search": {"text": text, "kind": chance.choice([None, concept["label"].lower()]), **limit},
         "findings": {"disease": diseases[0], "subtypes": chance.random() < 0.5, **limit},
         "rank": {
             "present": findings[: chance.randint(1, 4)],
             "absent": findings[chance.randint(4, 6) :],
+            "tables": bool(oracle.imported) and chance.random() < 0.3,
             **limit,
         },
         "compare": {"first": diseases[0], "second": diseases[1], **limit},
@@ -76,6 +85,13 @@ def arguments_for(name, oracle, chance):
         },
         "contradicted": limit,
         "source": {"source": chance.choice(SOURCES[:2]), **limit},
+        "departments_for": {"findings": findings[: chance.randint(1, 4)], **limit},
+        "departments_of": {"disease": diseases[0]},
+        "seen_by": {
+            "department": chance.choice(oracle.treated_in)["department"],
+            "parts": chance.random() < 0.7,
+            **limit,
+        },
     }[name]
 
 
@@ -110,7 +126,29 @@ def test_the_hierarchy_is_followed_from_its_top_and_its_bottom(graphs):
         rolled_up = graph.findings(tops["Disease"], subtypes=True)
         assert list(map(asdict, rolled_up)) == oracle.findings(tops["Disease"], subtypes=True)
         lowest = deepest["Disease"]["id"]
-        assert (lowest in {row.disease_id for row in rolled_up}) == bool(oracle.shown[lowest])
+        assert (lowest in {row.disease_id for row in rolled_up}) == bool(oracle.findings(lowest))
+
+
+def test_all_triples_are_read_at_once(graphs):
+    for graph, oracle in graphs:
+        tables = triple_tables(graph)
+        assert {
+            (row["finding"], row["disease"]): (row["status"], row["unit"], row["confidence"], row["tables"])
+            for row in tables.symptoms.to_pylist()
+        } == {
+            pair: (
+                status,
+                unit["id"] if unit else "",
+                unit and unit["confidence"],
+                [one["file"] for one in oracle.listed.get(pair, ())],
+            )
+            for pair, (status, unit) in oracle.symptoms().items()
+        }
+        assert tables.treated_in.to_pylist() == oracle.treated_in
+        named = {id for pair in oracle.symptoms() for id in pair} | {
+            row["disease"] for row in oracle.treated_in
+        }
+        assert set(tables.concepts["id"].to_pylist()) == named
 
 
 def test_what_only_unconfirmed_units_name_is_unknown_unless_asked_for(graphs):
@@ -128,7 +166,7 @@ def test_what_only_unconfirmed_units_name_is_unknown_unless_asked_for(graphs):
 
 def test_what_only_less_confident_units_name_is_known_but_has_no_rows(graphs):
     (_, every), (graph, oracle) = graphs[1], graphs[3]
-    finding = min(oracle.size.keys() - oracle.shown.keys(), key=lambda id: (id[0] != "F", id))
+    finding = min((+oracle.size).keys() - oracle.shown.keys(), key=lambda id: (id[0] != "F", id))
     assert graph.search(finding) == []
     assert list(map(asdict, graph.rank(finding))) == oracle.rank([finding])
     with pytest.raises(dxgraph.QueryError, match="no unit"):

@@ -25,6 +25,7 @@ class Oracle:
         self.size = Counter(unit[end] for unit in held for end in ("finding", "disease"))
         self.shown = Counter(unit[end] for unit in self.units for end in ("finding", "disease"))
         self.concepts = {row["id"]: row for row in content.concepts.to_pylist() if self.size[row["id"]]}
+        self.linked = Counter()  # by tables
         self.urls = {row["key"]: row["url"] for row in content.passages.to_pylist()}
 
     def _is_a(self, concept, other):
@@ -52,7 +53,7 @@ class Oracle:
             for one in self.concepts.values()
             if kind in (None, one["label"].lower()) and all(words.keys() & _words(one) for words in near)
         ]
-        matching.sort(key=lambda one: (len(one["name"]), one["id"]))
+        matching.sort(key=lambda one: (not self.size[one["id"]], len(one["name"]), one["id"]))
         hits = []
         for place, one in enumerate(matching):
             names = [one["name"], *one["synonyms"]]
@@ -66,16 +67,17 @@ class Oracle:
                 for number, name in enumerate(names)
                 if all(words.keys() & name.split() for words in near)
             ]
-            if found and self.shown[one["id"]] and (place < 200 or text in names):
+            units, imported = self.shown[one["id"]], self.linked[one["id"]]
+            if found and (units or imported) and (place < 200 or text in names):
                 *closeness, name = min(found)
-                units = self.shown[one["id"]]
                 row = {
                     "name": one["name"],
                     "kind": one["label"].lower(),
                     "matched": name,
                     "edits": closeness[0],
                 }
-                hits.append(((*closeness, -units, one["id"]), row | {"units": units, "id": one["id"]}))
+                row |= {"units": units, "id": one["id"], "imported": imported}
+                hits.append(((*closeness, -units, 0 if units else -imported, one["id"]), row))
         return [row for _, row in sorted(hits, key=lambda hit: hit[0])][:limit]
 
     def findings(self, disease, subtypes=False, limit=None):

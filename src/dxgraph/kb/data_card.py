@@ -65,10 +65,10 @@ _FILTERED = (
 _LINKS = """
 ## Triples
 
-There are {triples:,} triples of a symptom, a disease and a department. Their symptoms are those of validated \
-units, and {imported_links:,} links imported from tables. A table's link is never validated on its own word. \
-{treated_in:,} links say which of {departments:,} departments sees a disease, and none of those is validated. \
-The counts of diseases and findings include those that only tables have.
+There are {triples:,} triples of a symptom, a disease and a department. Their symptoms are those of \
+validated units, and {imported_links:,} links imported from tables. A table's link is never validated on its \
+own word. {treated_in:,} links say which of {departments:,} departments sees a disease, and none of those is \
+validated. The counts of diseases and findings include those that only tables have.
 
 | basis | source | file | links | quotes |
 | --- | --- | --- | --- | --- |

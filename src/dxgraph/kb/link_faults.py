@@ -58,4 +58,4 @@ def referral_faults(quotes: pa.Table, passage_shards: Iterable[pa.Table]) -> Ite
             texts[passage["source"], passage["id"]].append(passage["text"])
     for row in quotes.to_pylist():
         if not any(row["quote"] in text for text in texts[row["source"], row["ref"]]):
-            yield f"A department of {row['disease']} has a quote that is not in {row['ref']} of {row['source']}"
+            yield f"The quote for a department of {row['disease']} is not in {row['ref']} of {row['source']}"
