@@ -42,7 +42,9 @@ def chosen(clues: Iterable[Clue]) -> dict[str, list[Clue]]:
         by_specialty[clue.specialty].append(clue)
     totals = {name: _total(own) for name, own in by_specialty.items()}
     needed = min(max([FAIR, *totals.values()]), STRONG)
-    ranked = sorted((name for name in totals if totals[name] >= needed), key=lambda name: (-totals[name], name))
+    ranked = sorted(
+        (name for name in totals if totals[name] >= needed), key=lambda name: (-totals[name], name)
+    )
     return {name: by_specialty[name] for name in ranked[:MOST_DEPARTMENTS]}
 
 

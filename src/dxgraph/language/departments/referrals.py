@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from dxgraph.language.departments.clues import FAIR, WEAK
 from dxgraph.language.departments.names import meaning
-from dxgraph.language.departments.tree import EMERGENCY, GENERAL_PRACTICE, MEDICINE, OTHER, SURGERY, specialties
+from dxgraph.language.departments.tree import (
+    EMERGENCY,
+    GENERAL_PRACTICE,
+    MEDICINE,
+    OTHER,
+    SURGERY,
+    specialties,
+)
 from dxgraph.language.wordlists import phrases
 
 # Arrow's engine runs this too, to pick the few passages that are worth reading.
@@ -16,7 +23,9 @@ MENTIONS_SPECIALIST = (
 
 _MENTION = re.compile(MENTIONS_SPECIALIST)
 _WORD = re.compile(r"[^\W\d_]+")
-_TITLE = re.compile(r"(?i)(?:ists?|icians?|surgeons?|clinics?|physicians?|doctors?|team|consult(?:ation)?|referral)$")
+_TITLE = re.compile(
+    r"(?i)(?:ists?|icians?|surgeons?|clinics?|physicians?|doctors?|team|consult(?:ation)?|referral)$"
+)
 _FIELD = re.compile(r"(?i)(?:ology|iatry|surgery|pa?edics)$")
 _LONGEST_TITLE = 5
 _MOST_SPECIALISTS = 2

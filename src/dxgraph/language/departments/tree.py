@@ -112,6 +112,11 @@ def department(name: str, branch: str = "") -> Department:
     return Department(_id(full), full, chinese, (chinese,), (_id(parent),))
 
 
+def all_departments() -> list[Department]:
+    """The tree, without the children's and TCM branches that any of these may have."""
+    return [department(name) for name in specialties()]
+
+
 def with_ancestors(ids: Iterable[str]) -> list[Department]:
     """The built-in departments that have these ids, and all that they are part of, in order of id."""
     found: dict[str, Department] = {}
