@@ -1,1 +1,1 @@
-"""The stages that make triples."""
+"""Symptom–disease–department triples, from tables and from the build."""
