@@ -8,6 +8,7 @@ from typing import Literal
 # Strong clues bring in a department alone. Fair ones do if nothing is stronger, and weak ones only add.
 STRONG, FAIR, WEAK = 3, 2, 1
 MOST_DEPARTMENTS = 3
+GENETICS = "Medical Genetics"
 _MOST_OF_A_BASIS = 2
 
 
@@ -45,6 +46,8 @@ def chosen(clues: Iterable[Clue]) -> dict[str, list[Clue]]:
     ranked = sorted(
         (name for name in totals if totals[name] >= needed), key=lambda name: (-totals[name], name)
     )
+    # An inherited disease that is no one organ's is the geneticist's.
+    ranked = ranked or [name for name in totals if name == GENETICS]
     return {name: by_specialty[name] for name in ranked[:MOST_DEPARTMENTS]}
 
 

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from dxgraph.language.departments.clues import FAIR, WEAK
+from dxgraph.language.departments.clues import FAIR, GENETICS, WEAK
 from dxgraph.language.departments.disease_words import named_by, organs_in
 from dxgraph.language.lexicon import Concept, Lexicon
 
 # Arrow's engine runs this too, to pick the passages that may open with a definition.
-OPENS_WITH_DEFINITION = r"^(?s:.){3,400}? (?:is|are|refers to) (?:an?|the|one of|rare|inherited) "
+OPENS_WITH_DEFINITION = r" (?:is|are|refers to) (?:an?|the|one of|rare|inherited) "
+OPENING_CHARS = 400
 
 _DEFINITION = re.compile(
     r"(?:An? |The )?(?P<subject>[^(,]{3,120}?)(?:,| \(| or | also |(?= (?:is|are|refers to) )).{0,200}?"
     r"\b(?:is|are|refers to) (?=(?:an?|the|one of|rare|inherited) )(?P<rest>.+)"
 )
+_INHERITED = re.compile(r"This (?:condition|disorder|disease) is inherited in an (?:autosomal|X-linked)")
 # Where the kind of disease ends and its description starts.
 _DESCRIPTION = re.compile(
-    r"[;:(]| (?:that|which|in which|where|when|whose|characteri[sz]ed|caused|marked|with|due|resulting|causing"
-    r"|affecting|involving|associated|occurring|seen|found|first|named|described|defined|used|and (?:is|the|an?)"
-    r"|but|among|after|following|from|to|for|by|in (?!the )|on|as|at)\b"
+    r"[;:(]| (?:that|which|in which|where|when|whose|characteri[sz]ed|caused|marked|with|due|resulting"
+    r"|causing|affecting|involving|associated|occurring|seen|found|first|named|described|defined|used"
+    r"|and (?:is|the|an?)|but|among|after|following|from|to|for|by|in (?!the )|on|as|at)\b"
 )
 _AFFECTS = re.compile(
     r"(?:that |which )?(?:\w+ly )?(?:affects?|affecting|involves|involving) (?P<sites>[^.;]{3,120})"
@@ -32,6 +34,8 @@ _RELATION = re.compile(
 
 def defined_as(sentence: str, title: str, disease: Concept, lexicon: Lexicon) -> Iterator[tuple[str, int]]:
     """Each specialty that "X is a rare skin disorder" points to, and its weight, if X is the disease."""
+    if _INHERITED.match(sentence):
+        yield GENETICS, WEAK
     found = _DEFINITION.match(sentence)
     if not found:
         return

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _LONGEST_ENTRY = 4
 _SHORTEST_PART = 4
-_NONE, _ONCOLOGY = "none", "Oncology"
+NO_DEPARTMENT, _ONCOLOGY = "none", "Oncology"
 _GENERIC, _CUT, _ASIDE = (
     frozenset(map(fold, phrases("department_words", section))) for section in ("class", "cut", "aside")
 )
@@ -64,11 +64,11 @@ def class_of(name: str) -> list[Pointer]:
 
 def organs_in(text: str) -> set[str]:
     """The departments of all the diseases and sites that a text mentions."""
-    return {hit.specialty for hit in _hits(_words(text)) if hit.role in ("kinds", "sites")} - {_NONE}
+    return {hit.specialty for hit in _hits(_words(text)) if hit.role in ("kinds", "sites")} - {NO_DEPARTMENT}
 
 
 def _pointers(hits: list[Hit], words: Sequence[str]) -> list[Pointer]:
-    hits = [hit for hit in hits if hit.specialty != _NONE]
+    hits = [hit for hit in hits if hit.specialty != NO_DEPARTMENT or hit.role == "classes"]
     found = [
         Pointer(hit.specialty, STRONG if hit.role == "also" else WEAK, hit.words, is_organ=False)
         for hit in hits

@@ -1,7 +1,7 @@
 """The stage that gives the graph's diseases their departments, without any imported table."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.kb.workspace import read_shard
-from dxgraph.language.departments import with_ancestors
 from dxgraph.language.departments.classes import Classifier
 from dxgraph.language.departments.clues import FAIR, Clue, chosen, strongest
-from dxgraph.language.departments.definitions import OPENS_WITH_DEFINITION, defined_as
+from dxgraph.language.departments.definitions import OPENING_CHARS, OPENS_WITH_DEFINITION, defined_as
 from dxgraph.language.departments.referrals import MENTIONS_SPECIALIST, referred_to
 from dxgraph.language.departments.tree import department
 from dxgraph.language.lexicon import Concept, Lexicon
@@ -37,7 +36,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
     classifier = Classifier(lexicon)
 
     def own_clues(disease: Concept) -> list[Clue]:
-        return [*said.get(disease.id, ()), *classifier.by_class(disease), *classifier.by_name(disease)]
+        return [*said.get(disease.id, ()), *classifier.clues(disease)]
 
     def departments(disease: Concept) -> dict[str, list[Clue]]:
         clues = own_clues(disease)
@@ -45,7 +44,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
             return found
         for parent in classifier.inside(disease.name):
             if inherited := chosen(own_clues(parent)):
-                return chosen([*clues, *(Clue(one, FAIR, "name", parent.name) for one in inherited)])
+                return chosen([*clues, Clue(next(iter(inherited)), FAIR, "name", parent.name)])
         return {}
 
     rows = [
@@ -57,18 +56,12 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
     return (pa.Table.from_pylist(rows, TREATED_IN),)
 
 
-def department_rows(ids: Iterable[str]) -> list[dict[str, Any]]:
-    """`DEPARTMENTS` for built-in ids, and for all that those are part of."""
-    return [
-        {"id": one.id, "name": one.name, "synonyms": list(one.synonyms), "parents": list(one.parents)}
-        for one in with_ancestors(ids)
-    ]
-
-
 def _corpus_clues(lexicon: Lexicon, shard: Path) -> Iterator[tuple[str, list[Clue]]]:
     passages = read_shard(shard, ["id", "source", "title", "section", "text"])
     refers = pc.match_substring_regex(passages["text"], MENTIONS_SPECIALIST)
-    defines = pc.match_substring_regex(passages["text"], OPENS_WITH_DEFINITION)
+    defines = pc.match_substring_regex(
+        pc.utf8_slice_codeunits(passages["text"], 0, OPENING_CHARS), OPENS_WITH_DEFINITION
+    )
     for row in passages.append_column("refers", refers).filter(pc.or_(refers, defines)).to_pylist():
         disease = lexicon.topic(row["title"])
         if disease and (clues := list(_passage_clues(lexicon, disease, row))):

@@ -9,10 +9,14 @@ from dxgraph.schema.triples import FACTS, TREATED_IN
 from dxgraph.workers.execution.tasks import Source, Task
 from dxgraph.workers.plan import Plan
 from dxgraph.workers.resources import Resources
+from dxgraph.workers.triples.departments import built_departments
 from dxgraph.workers.triples.stage import TRIPLE_TABLES, link_tables
 
 
 def run_triple_stages(plan: Plan, resources: Resources, nodes: Path) -> None:
+    built = plan.outputs(["built_departments"], "all", plan.version("concepts", "passages", "nodes"))
+    finding = partial(built_departments, resources, plan.paths("passages"), nodes)
+    plan.run([Task("find departments", finding, [], built)])
     schemas = {
         "facts": FACTS,
         "translations": TRANSLATIONS,
