@@ -10,7 +10,7 @@ def test_forget_list_and_lift(kb, sample, tmp_path, cli):
     ids.write_text("p2\nnobody\n")
     result = cli("forget", "--kb", kb, "--record", "r1", "--patients-from", ids, "--json")
     report = json.loads(result.stdout)
-    assert report["removed"] == {"passages": 0, "records": 2, "set_aside": 0}
+    assert report["removed"] == {"passages": 0, "records": 2, "set_aside": 0, "facts": 0, "lessons": 0}
     assert (report["changed"], report["forgotten"], report["status"]["records"]) == (True, 2, 1)
     assert report["unmatched"] == [{"kind": "patient", "name": "nobody"}]
     assert "matched nothing: 1" in result.stderr

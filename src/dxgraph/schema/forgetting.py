@@ -32,6 +32,7 @@ class Removed:
     records: int = 0
     set_aside: int = 0
     facts: int = 0
+    lessons: int = 0
 
 
 @dataclass(frozen=True)

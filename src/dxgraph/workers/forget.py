@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from dxgraph.kb.banks import Banks
 from dxgraph.kb.files import remove
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.tombstones import Tombstones
@@ -37,7 +39,7 @@ def forget(
     ray: bool | str = False,
     progress: Progress | None = None,
 ) -> ForgetReport:
-    """Leaves the workspace as if it had never seen these rows, and keeps them out of later builds.
+    """Leaves the workspace as if it had never seen these rows, and keeps them out of builds and learning.
 
     Each argument takes one value or a list. `records_from` and `patients_from` are files of ids, and
     `in_sources` says which sources the ids belong to. If nothing matches, or an id is in several sources,
@@ -49,7 +51,7 @@ def forget(
     with _changing(workspace) as previous:
         manifest, removed = previous.manifest, Removed()
         before = Tombstones.of(previous)
-        holdings = Holdings(previous, before, request)
+        holdings = Holdings(previous, before, Banks(workspace), request)
         matches, unmatched = request.match(holdings.sources, holdings.sources_with)
         if not matches:
             raise _no_rows(workspace, manifest, request.no_match("row", holdings.sources))
@@ -64,10 +66,11 @@ def forget(
         }
         after = before.plus(new)
         if new:
-            shards, removed = purged(workspace, previous, after)
+            shards, removed = ({}, removed) if manifest.imported else purged(workspace, previous, after)
             shards["tombstones"] = after.store(workspace)
             manifest = _with_inputs(workspace, previous, shards, workers, ray, progress)
         workspace.publish(manifest)
+        removed = replace(removed, lessons=Banks(workspace).purge(after))
         remove(workspace.vectors)
         purge_replies(workspace, Generation(workspace, manifest))
         trainings = purge_trainings(workspace, Generation(workspace, manifest))
@@ -134,16 +137,20 @@ def list_tombstones(kb: str | os.PathLike[str]) -> list[Tombstone]:
 @contextmanager
 def _changing(workspace: Workspace) -> Iterator[Generation]:
     # Before the lock, which would make a workspace of any folder.
-    if not workspace.current().generation:
+    current = workspace.current()
+    if not current.generation:
         remedy = "Check the path"
         if workspace.leftovers():
             remedy += ". If its first build did not finish, delete the folder, or finish it and forget then"
         raise WorkspaceError(f"{workspace.root} holds no finished build", remedy)
-    with workspace.building():
+    # An imported workspace has no inputs, but it may have learnt guidance.
+    with workspace.building(importing=current.imported and workspace.guidance.exists()):
         yield Generation(workspace, workspace.current())
 
 
 def _no_rows(workspace: Workspace, manifest: Manifest, error: InputError) -> InputError:
+    if manifest.imported:
+        return InputError(error.cause, f"{error.remedy}. An imported workspace can forget only its lessons")
     if not workspace.leftovers(manifest):
         return error
     return InputError(
@@ -162,6 +169,9 @@ def _with_inputs(
     progress: Progress | None,
 ) -> Manifest:
     """The next generation. It has no `last_inputs`, so the same files are read again if they are given."""
+    if (old := previous.manifest).imported:
+        tables = old.tables | workspace.relative_tables(shards)
+        return workspace.measured(replace(old, generation=old.generation + 1, tables=tables), old.checksums)
     damaged = workspace.discard_damaged(previous.manifest)
     inputs = previous.inputs() | shards
     # With no `calls`, so that forgetting never waits for a model or costs anything.

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.ingest import values
+from dxgraph.kb.banks import Banks
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, read_shard
 from dxgraph.schema.forgetting import Subject
@@ -14,6 +16,7 @@ from dxgraph.schema.ids import owner_hash
 from dxgraph.schema.inputs import UNKNOWN_SOURCE, BadRow
 from dxgraph.workers.forget_request import Request
 
+_OWNERS = ["source", "id", "patient"]
 _QUOTED = re.compile(r'"([^"]*)"')
 _BETWEEN_CELLS = re.compile(r'[,;|\t\r\n:"{}\[\]]')
 
@@ -21,7 +24,9 @@ _BETWEEN_CELLS = re.compile(r'[,;|\t\r\n:"{}\[\]]')
 class Holdings:
     """`sources` has each name under its case-folded one, and `related` is by a tombstone's hash."""
 
-    def __init__(self, generation: Generation, tombstones: Tombstones, request: Request) -> None:
+    def __init__(
+        self, generation: Generation, tombstones: Tombstones, banks: Banks, request: Request
+    ) -> None:
         targets = request.targets
         self._ids = {id for target in targets if target.kind != "source" for id in target.spellings}
         self._in_records: dict[tuple[Subject, str], set[str]] = defaultdict(set)
@@ -31,7 +36,11 @@ class Holdings:
         self._hashed_sources = set(tombstones.sources)
         self.sources = dict(tombstones.sources)
         self.related: dict[str, set[str]] = defaultdict(set)
-        self._record_sources = self._read_records(generation)
+        self._record_sources = self._read_owners(banks.owners())
+        if generation.manifest.imported:  # it can lose nothing but lessons
+            return
+        records = generation.shards("records").values()
+        self._record_sources |= self._read_owners(read_shard(path, _OWNERS) for path in records)
         for path in (*generation.shards("passages").values(), *generation.shards("facts").values()):
             self._note_sources(read_shard(path, ["source"]))
         named = [*request.in_sources, *(target.name for target in targets if target.kind == "source")]
@@ -43,11 +52,10 @@ class Holdings:
         found = {source for source in self._hashed_sources if owner_hash(kind, source, id) in self._hashes}
         return (found | self._in_records.get((kind, id), set())) or self._in_broken_rows.get(id, set())
 
-    def _read_records(self, generation: Generation) -> set[str]:
+    def _read_owners(self, tables: Iterable[pa.Table]) -> set[str]:
         wanted = pa.array(self._ids, pa.string())
         sources: set[str] = set()
-        for path in generation.shards("records").values():
-            rows = read_shard(path, ["source", "id", "patient"])
+        for rows in tables:
             sources |= self._note_sources(rows)
             hits = pc.or_(pc.is_in(rows["id"], wanted), pc.is_in(rows["patient"], wanted))
             for row in rows.filter(hits).to_pylist():

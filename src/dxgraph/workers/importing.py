@@ -66,7 +66,8 @@ def _fetched(prefix: StoredObject) -> Snapshot:
 
 def _next(workspace: Workspace, previous: Manifest, snapshot: Snapshot) -> Manifest:
     content, number = snapshot.content, previous.generation + 1
-    tables: dict[str, dict[str, str]] = {}
+    # Of forgotten lessons, which are this workspace's own.
+    tables = {table: shards for table, shards in previous.tables.items() if table == "tombstones"}
 
     def new_path(table: str, shard: str, suffix: str) -> Path:
         path = workspace.path(table, digest(snapshot.checksum, number, shard) + suffix)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dxgraph.kb.banks import Banks
 from dxgraph.kb.files import remove
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.trainings import rows_learnt_from, trainings_in
@@ -45,10 +46,10 @@ def purged(
 
 
 def purge_replies(workspace: Workspace, generation: Generation) -> None:
-    """Those on rows that the generation lacks: forgotten ones, and those of a build that never finished."""
+    """Those on rows that the generation and the banks lack: forgotten ones, or of an unfinished build."""
     if workspace.replies.exists():
         with closing(ReplyCache(workspace.replies)) as cache:
-            if gone := _missing(generation, cache.rows()):
+            if gone := _missing(generation, cache.rows() - Banks(workspace).keys()):
                 cache.purge(gone)
 
 

@@ -1,4 +1,4 @@
-"""Learns from a hospital's answered visits which departments it sends patients to, with no generative model."""
+"""Learns from a hospital's answered visits where it sends patients, with no generative model."""
 
 from dxgraph.consult.guidance.learning.decision import Decision, Precedent
 from dxgraph.consult.guidance.learning.learner import Learner, Parts
