@@ -3,8 +3,9 @@
 import functools
 from collections.abc import Iterator
 
-from dxgraph.language.departments.clues import FAIR, GENETICS, STRONG, Clue
+from dxgraph.language.departments.clues import FAIR, STRONG, Clue
 from dxgraph.language.departments.disease_words import NO_DEPARTMENT, Pointer, class_of, named_by
+from dxgraph.language.departments.tree import GENETICS
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.tokens import name_words
 
@@ -27,6 +28,15 @@ class Classifier:
             weight = min(one.weight, FAIR if is_one_of_many or id.startswith("HP:") else STRONG)
             clues.append(Clue(one.specialty, weight, "vocabulary", self._lexicon.concepts[id].name))
         return clues
+
+    def by_synonyms(self, disease: Concept) -> list[Clue]:
+        """From its other names, if all that point anywhere agree."""
+        pointers = [
+            (one, name) for name in disease.synonyms for one in named_by(name) if one.weight == STRONG
+        ]
+        if len({one.specialty for one, _ in pointers}) != 1:
+            return []
+        return [Clue(one.specialty, FAIR, "name", name) for one, name in pointers[:1]]
 
     def inside(self, name: str) -> Iterator[Concept]:
         """The other diseases whose names are a part of this one, the longest and last first."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from dxgraph.language.departments.tree import GENETICS
+
 # Strong clues bring in a department alone. Fair ones do if nothing is stronger, and weak ones only add.
 STRONG, FAIR, WEAK = 3, 2, 1
 MOST_DEPARTMENTS = 3
-GENETICS = "Medical Genetics"
 _MOST_OF_A_BASIS = 2
 
 

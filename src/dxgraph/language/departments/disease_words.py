@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dxgraph.language.departments.clues import FAIR, STRONG, WEAK
+from dxgraph.language.departments.tree import ONCOLOGY
 from dxgraph.language.spelling import fold
 from dxgraph.language.wordlists import phrases, phrases_in, section_lines
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _LONGEST_ENTRY = 4
-_SHORTEST_PART = 4
-NO_DEPARTMENT, _ONCOLOGY = "none", "Oncology"
+_SHORTEST_PART, _LONGEST_PART = 3, 20
+NO_DEPARTMENT = "none"
 _GENERIC, _CUT, _ASIDE = (
     frozenset(map(fold, phrases("department_words", section))) for section in ("class", "cut", "aside")
 )
@@ -78,7 +79,7 @@ def _pointers(hits: list[Hit], words: Sequence[str]) -> list[Pointer]:
         found.append(Pointer(kinds[-1].specialty, STRONG, kinds[-1].words))
     else:
         sites = {hit.specialty: hit.words for hit in hits if hit.role in ("sites", "classes")}
-        is_cut = any(one.specialty == _ONCOLOGY for one in found) or any(
+        is_cut = any(one.specialty == ONCOLOGY for one in found) or any(
             fold(word.lower()) in _CUT for word in words
         )
         weight = (STRONG, FAIR, WEAK)[min(len(sites), 3) - 1]
@@ -92,37 +93,51 @@ def _words(phrase: str) -> list[str]:
 
 def _hits(words: Sequence[str]) -> Iterator[Hit]:
     folded = [fold(word.lower()) for word in words]
+    seconds = _second_words()
     first = 0
     while first < len(words):
-        for stop in range(min(len(words), first + _LONGEST_ENTRY), first, -1):
-            if found := _lookup(" ".join(folded[first:stop])):
+        may_go_on = first + 1 < len(words) and folded[first + 1] in seconds
+        for stop in range(min(len(words), first + (_LONGEST_ENTRY if may_go_on else 1)), first, -1):
+            if found := _lookup(*folded[first:stop]):
                 yield from (Hit(*entry, " ".join(words[first:stop]), first, stop) for entry in found)
                 break
         first = stop
 
 
-@functools.lru_cache(maxsize=50_000)
-def _lookup(key: str) -> tuple[tuple[str, str], ...]:
-    """The whole entry, else the longest start and the longest end, as "nephr*" and "*blastoma"."""
+def _lookup(word: str, *rest: str) -> list[tuple[str, str]]:
     entries = _entries()
-    if key in entries:
-        return (entries[key],)
-    word, *rest = key.split()
-    sizes = range(min(len(word), 24), _SHORTEST_PART - 2, -1)
-    starts = [] if rest else [word[:size] + "*" for size in sizes]
-    ends = [" ".join(["*" + word[-size:], *rest]) for size in sizes]
-    longest = (next((entries[one] for one in parts if one in entries), None) for parts in (starts, ends))
-    return tuple(filter(None, longest))
+    if (word, *rest) in entries:
+        return [entries[word, *rest]]
+    return [entries[part, *rest] for part in _parts(word) if (part, *rest) in entries]
+
+
+@functools.lru_cache(maxsize=30_000)
+def _parts(word: str) -> tuple[str, ...]:
+    """Its longest known start and end, as "nephr*" and "*blastoma"."""
+    sizes = range(min(len(word), _LONGEST_PART), _SHORTEST_PART - 1, -1)
+    starts, ends = (word[:size] + "*" for size in sizes), ("*" + word[-size:] for size in sizes)
+    known = _first_words()
+    return tuple(filter(None, (next(filter(known.__contains__, parts), "") for parts in (starts, ends))))
 
 
 @functools.cache
-def _entries() -> dict[str, tuple[str, str]]:
+def _entries() -> dict[tuple[str, ...], tuple[str, str]]:
     return {
-        " ".join(word if word.endswith("*") else fold(word) for word in entry.split()): (specialty, role)
+        tuple(word if word.endswith("*") else fold(word) for word in entry.split()): (specialty, role)
         for specialty, role, entries in _lines()
         if role != "cuts"
         for entry in phrases_in(entries)
     }
+
+
+@functools.cache
+def _first_words() -> frozenset[str]:
+    return frozenset(key[0] for key in _entries())
+
+
+@functools.cache
+def _second_words() -> frozenset[str]:
+    return frozenset(key[1] for key in _entries() if len(key) > 1)
 
 
 @functools.cache

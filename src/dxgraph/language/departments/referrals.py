@@ -15,10 +15,9 @@ from dxgraph.language.departments.tree import (
 )
 from dxgraph.language.wordlists import phrases
 
-# Arrow's engine runs this too, to pick the few passages that are worth reading.
+# What a passage or sentence must hold to be worth reading. Arrow's engine runs this too.
 MENTIONS_SPECIALIST = (
-    r"(?i)ologist|iatrist|iatrician|stetrician|ontist|dentist|surgeon|specialist|allergist|geneticist"
-    r"|orthopa?edist|optometrist|\bclinics?\b|\brefer(?:ral|red|s)?\b|\bconsult"
+    r"ologist|iatrist|trician|ntist|urgeon|pecialist|llergist|eneticist|edist|clinics?\b|eferral|onsult"
 )
 
 _MENTION = re.compile(MENTIONS_SPECIALIST)

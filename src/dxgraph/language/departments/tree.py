@@ -11,6 +11,7 @@ from dxgraph.language.wordlists import phrases_in, section_lines
 MEDICINE, SURGERY, GENERAL_PRACTICE = "Internal Medicine", "Surgery", "General Practice"
 PEDIATRICS, NEONATOLOGY, GERIATRICS = "Pediatrics", "Neonatology", "Geriatrics"
 EMERGENCY, TCM, OTHER = "Emergency Medicine", "Traditional Chinese Medicine", "Other"
+GENETICS, INFECTIONS, ONCOLOGY = "Medical Genetics", "Infectious Diseases", "Oncology"
 
 # Any specialty may have a branch of these kinds. How its name starts, in each language.
 BRANCHES = {PEDIATRICS: ("Pediatric", "小儿"), TCM: ("TCM", "中医")}

@@ -40,7 +40,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
 
     def departments(disease: Concept) -> dict[str, list[Clue]]:
         clues = own_clues(disease)
-        if found := chosen(clues):
+        if found := chosen(clues) or chosen([*clues, *classifier.by_synonyms(disease)]):
             return found
         for parent in classifier.inside(disease.name):
             if inherited := chosen(own_clues(parent)):
@@ -62,7 +62,8 @@ def _corpus_clues(lexicon: Lexicon, shard: Path) -> Iterator[tuple[str, list[Clu
     defines = pc.match_substring_regex(
         pc.utf8_slice_codeunits(passages["text"], 0, OPENING_CHARS), OPENS_WITH_DEFINITION
     )
-    for row in passages.append_column("refers", refers).filter(pc.or_(refers, defines)).to_pylist():
+    marked = passages.append_column("refers", refers).append_column("defines", defines)
+    for row in marked.filter(pc.or_(refers, defines)).to_pylist():
         disease = lexicon.topic(row["title"])
         if disease and (clues := list(_passage_clues(lexicon, disease, row))):
             yield disease.id, clues
@@ -77,7 +78,7 @@ def _passage_clues(lexicon: Lexicon, disease: Concept, passage: Mapping[str, Any
         if len(quote) > _LONGEST_QUOTE:
             continue
         found = list(referred_to(quote, disease.name)) if passage["refers"] else []
-        if at < _OPENING_SENTENCES:
+        if at < _OPENING_SENTENCES and passage["defines"]:
             found += defined_as(quote, passage["title"], disease, lexicon)
         for specialty, weight in found:
             yield Clue(
