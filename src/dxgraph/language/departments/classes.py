@@ -29,15 +29,6 @@ class Classifier:
             clues.append(Clue(one.specialty, weight, "vocabulary", self._lexicon.concepts[id].name))
         return clues
 
-    def by_synonyms(self, disease: Concept) -> list[Clue]:
-        """From its other names, if all that point anywhere agree."""
-        pointers = [
-            (one, name) for name in disease.synonyms for one in named_by(name) if one.weight == STRONG
-        ]
-        if len({one.specialty for one, _ in pointers}) != 1:
-            return []
-        return [Clue(one.specialty, FAIR, "name", name) for one, name in pointers[:1]]
-
     def inside(self, name: str) -> Iterator[Concept]:
         """The other diseases whose names are a part of this one, the longest and last first."""
         words = name_words(name)[:_LONGEST_NAME]

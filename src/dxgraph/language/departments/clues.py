@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from dxgraph.language.departments.tree import GENETICS
+from dxgraph.language.departments.tree import GENETICS, INFECTIONS, NEONATOLOGY, ONCOLOGY, PEDIATRICS, lineage
 
 # Strong clues bring in a department alone. Fair ones do if nothing is stronger, and weak ones only add.
 STRONG, FAIR, WEAK = 3, 2, 1
 MOST_DEPARTMENTS = 3
 _MOST_OF_A_BASIS = 2
+# Patients go to the organ's department first, where the clues are even, and to the geneticist last.
+_SECOND = (INFECTIONS, NEONATOLOGY, ONCOLOGY, PEDIATRICS)
+_TREAT_OWN_INFECTIONS = {"Dentistry", "Dermatology", "Eye and ENT", "Gynecology", "Urology"}
 
 
 @dataclass(frozen=True, order=True)
@@ -44,9 +47,10 @@ def chosen(clues: Iterable[Clue]) -> dict[str, list[Clue]]:
         by_specialty[clue.specialty].append(clue)
     totals = {name: _total(own) for name, own in by_specialty.items()}
     needed = min(max([FAIR, *totals.values()]), STRONG)
-    ranked = sorted(
-        (name for name in totals if totals[name] >= needed), key=lambda name: (-totals[name], name)
-    )
+    ranked = [name for name in totals if totals[name] >= needed]
+    ranked.sort(key=lambda name: (name == GENETICS, -totals[name], name in _SECOND, name))
+    if ranked and not _TREAT_OWN_INFECTIONS.isdisjoint(lineage(ranked[0])):
+        ranked = [name for name in ranked if name != INFECTIONS]
     # An inherited disease that is no one organ's is the geneticist's.
     ranked = ranked or [name for name in totals if name == GENETICS]
     return {name: by_specialty[name] for name in ranked[:MOST_DEPARTMENTS]}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dxgraph.language.departments.clues import FAIR, WEAK
+from dxgraph.language.departments.clues import FAIR, STRONG, WEAK
 from dxgraph.language.departments.names import meaning
 from dxgraph.language.departments.tree import (
     EMERGENCY,
@@ -28,6 +28,7 @@ _TITLE = re.compile(
 _FIELD = re.compile(r"(?i)(?:ology|iatry|surgery|pa?edics)$")
 _LONGEST_TITLE = 5
 _MOST_SPECIALISTS = 2
+_REFERS = re.compile(r"(?i)\brefer")
 _YEAR = re.compile(r"\b1[6-9]\d\d\b")
 # They see every disease, or help with its effects.
 _GENERAL = {EMERGENCY, GENERAL_PRACTICE, MEDICINE, SURGERY, OTHER, "Nutrition", "Rehabilitation", "Optometry"}
@@ -51,7 +52,8 @@ def referred_to(sentence: str, disease: str) -> Iterator[tuple[str, int]]:
         return
     about_disease = re.compile(rf"(?i)\b(?:with|have|has) (?:suspected |an? )?{re.escape(disease)}")
     has_proviso = _PROVISO.search(_NO_PROVISO.sub("", about_disease.sub("", sentence)))
-    yield from ((specialty, WEAK if has_proviso else FAIR) for specialty in named)
+    weight = WEAK if has_proviso else STRONG if len(named) == 1 and _REFERS.search(sentence) else FAIR
+    yield from ((specialty, weight) for specialty in named)
 
 
 def _specialists(sentence: str) -> Iterator[str]:

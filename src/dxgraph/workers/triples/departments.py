@@ -40,7 +40,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
 
     def departments(disease: Concept) -> dict[str, list[Clue]]:
         clues = own_clues(disease)
-        if found := chosen(clues) or chosen([*clues, *classifier.by_synonyms(disease)]):
+        if found := chosen(clues):
             return found
         for parent in classifier.inside(disease.name):
             if inherited := chosen(own_clues(parent)):
