@@ -4,6 +4,7 @@ examples:
   dxgraph diagnose cases.jsonl --kb kb --top 5 --json
   dxgraph diagnose --kb kb --text "A 60-year-old man has a hot, swollen big toe. No fever."
   dxgraph diagnose --kb kb --text "Fever, cough and a rash." --option measles --option influenza
+  dxgraph diagnose --kb kb --text "肚子疼，拉肚子两天了，不发烧。（男，30岁）"
   dxgraph diagnose cases.jsonl --kb kb --llm http://localhost:8000/v1 --llm-model NAME
 """
 
@@ -21,13 +22,15 @@ from dxgraph.schema.jsonl import json_line
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     given = parser.add_mutually_exclusive_group(required=True)
-    given.add_argument("file", nargs="?", metavar="FILE", help="rows with a text column, or a text file")
+    given.add_argument(
+        "file", nargs="?", metavar="FILE", help="rows with a text or symptom lists, or a text file"
+    )
     given.add_argument("--text", type=options.text, help="one case")
     options.add_kb(parser, required=False)
     options.add_neo4j(parser, "read this database and not the embedded graph")
     parser.add_argument("--top", type=int, default=10, metavar="N", help="diagnoses to list (default: 10)")
     parser.add_argument(
-        "--options", action="store_true", help="choose among a row's `options`, where it has any"
+        "--options", action="store_true", help="choose among a row's `options` or `candidate_diseases`"
     )
     parser.add_argument(
         "--option",
@@ -37,7 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="with --text, a diagnosis to choose from; repeatable",
     )
-    parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
+    parser.add_argument(
+        "--validated-only", action="store_true", help="use no unconfirmed unit or imported table"
+    )
     options.add_min_confidence(parser)
     options.add_json(parser)
     models.add_model(parser, "choose the first diagnosis with a model").add_argument(
@@ -59,7 +64,12 @@ def run(arguments: argparse.Namespace) -> None:
         showing_progress() as progress,
     ):
         diagnoser = dxgraph.Diagnoser(
-            graph, dense=arguments.dense, kb=arguments.kb, progress=progress, **models.chosen(arguments)
+            graph,
+            imported=not arguments.validated_only,
+            dense=arguments.dense,
+            kb=arguments.kb,
+            progress=progress,
+            **models.chosen(arguments),
         )
     for row in _rows(diagnoser, arguments):
         if row.error:

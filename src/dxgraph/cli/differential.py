@@ -1,18 +1,24 @@
 """A differential as people read it in a terminal."""
 
 from dxgraph.cli.display import WITHHELD, wrapped
-from dxgraph.schema.diagnosis import Diagnosis, Differential, Ground
+from dxgraph.schema.diagnosis import Diagnosis, Differential, Ground, Source
 
 _IN_FULL = 3
 _REASONS_IN_FULL = 5
-_UNCONFIRMED = "* rests on a unit that no second article confirms"
+_MARKS = {"validated": "", "unconfirmed": "*", "imported": "+"}
+_KEY = {
+    "unconfirmed": "* rests on a unit that no second article confirms",
+    "imported": "+ imported from a table, and not validated",
+}
 
 
 def shown(differential: Differential) -> str:
     lines = [wrapped(differential.note, "")] if differential.note else []
     for place, diagnosis in enumerate(differential.diagnoses, 1):
         lines += _diagnosis(place, diagnosis)
-    return "\n".join(lines + [_UNCONFIRMED] * any("*" in line for line in lines))
+    statuses = {one.status for found in differential.diagnoses for one in (*found.reasons, *found.against)}
+    statuses |= {one.status for found in differential.diagnoses[:_IN_FULL] for one in found.would_settle}
+    return "\n".join(lines + [line for status, line in _KEY.items() if status in statuses])
 
 
 def _diagnosis(place: int, diagnosis: Diagnosis) -> list[str]:
@@ -23,24 +29,23 @@ def _diagnosis(place: int, diagnosis: Diagnosis) -> list[str]:
     for label, grounds in (("for", diagnosis.reasons), ("against", diagnosis.against)):
         in_full = grounds[: _REASONS_IN_FULL * (place <= _IN_FULL)]
         for ground in in_full:
-            sources = "; ".join(dict.fromkeys(f"{one.source}, {one.title}" for one in ground.sources))
+            sources = "; ".join(dict.fromkeys(map(_cited, ground.sources)))
             lines.append(wrapped(f"{label}: {_span(ground)}", "   "))
             lines.append(wrapped(f"{ground.explanation or WITHHELD} [{sources}]", "      "))
         if rest := grounds[len(in_full) :]:
             lines.append(wrapped(f"{label}: " + ", ".join(map(_span, rest)), "   "))
     if diagnosis.echoes:
-        lines.append(
-            wrapped("in its texts: " + ", ".join(f'"{one.text}"' for one in diagnosis.echoes), "   ")
-        )
+        where = "in its texts: " if diagnosis.echoes[0].source.ref else "like its name: "
+        lines.append(wrapped(where + ", ".join(f'"{one.text}"' for one in diagnosis.echoes), "   "))
     if diagnosis.would_settle and place <= _IN_FULL:
-        names = (one.finding.name + _mark(one.status) for one in diagnosis.would_settle)
+        names = (one.finding.name + _MARKS[one.status] for one in diagnosis.would_settle)
         lines.append(wrapped("look for: " + ", ".join(names), "   "))
     return lines
 
 
 def _span(ground: Ground) -> str:
-    return f'"{ground.text}"{_mark(ground.status)}'
+    return f'"{ground.text}"{_MARKS[ground.status]}'
 
 
-def _mark(status: str) -> str:
-    return "" if status == "validated" else "*"
+def _cited(source: Source) -> str:
+    return source.title if source.source == source.title else f"{source.source}, {source.title}"

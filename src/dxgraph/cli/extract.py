@@ -2,6 +2,7 @@
 
 examples:
   dxgraph extract notes.jsonl --vocab doid.obo --json
+  dxgraph extract chinese.jsonl --vocab hp-zh.babelon.tsv
   dxgraph extract notes.jsonl --ner en_core_sci_sm --linker umls
 """
 
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="PATH",
-        help="OBO vocabularies besides HPO; repeatable",
+        help="OBO vocabularies besides HPO, or Babelon translations; repeatable",
     )
     options.add_extractor(parser)
     options.add_json(parser)

@@ -2,20 +2,26 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import pyarrow.compute as pc
 
 from dxgraph.consult.atlas import Atlas
 from dxgraph.consult.ranker import Ranker
 from dxgraph.consult.rounds.consultant import Consultant
 from dxgraph.consult.rounds.dialogue import Talk, UnusableReplyError, in_silence
-from dxgraph.ingest.cases import TextAndOptions, read_cases
+from dxgraph.consult.symptoms.diagnoses import SymptomDiagnoser
+from dxgraph.consult.symptoms.listing import in_chinese, written
+from dxgraph.ingest.cases import CaseAndOptions, read_cases
 from dxgraph.ingest.paths import find_files
-from dxgraph.queries.graph import Graph, vector_store, whole
+from dxgraph.queries.graph import Graph, triple_tables, vector_store, whole
 from dxgraph.queries.knowledge_base import synced_vector_store
 from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.diagnosis import DiagnosedRow, Differential
 from dxgraph.schema.errors import InputError, QueryError
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.settings import Settings
+from dxgraph.schema.visits import Visit
 from dxgraph.workers.build import ignore_progress
 from dxgraph.workers.dense.options import Model
 from dxgraph.workers.execution.tasks import Progress
@@ -28,7 +34,9 @@ MOST_OPTIONS = 1000
 class Diagnoser:
     """Reads all of a graph into memory, which takes seconds, and needs it no more.
 
-    It uses unconfirmed units if the graph was opened with them, and marks what rests on one.
+    It uses unconfirmed units if the graph was opened with them, and marks what rests on one. A case in
+    Chinese, and any case on a graph without units, is ranked by the symptoms of triples, which include those
+    of tables if `imported`.
 
     With `llm`, a language model chooses the first diagnosis, and finds units with the encoder `dense`. These
     and what follows them are as for `build`, but no reply is kept. The units' vectors are kept in an embedded
@@ -39,6 +47,7 @@ class Diagnoser:
         self,
         graph: Graph,
         *,
+        imported: bool = True,
         llm: str | None = None,
         llm_model: ModelName = None,
         dense: Model = None,
@@ -52,15 +61,19 @@ class Diagnoser:
         check_calls(settings, options, has_records=False)
         if dense and not llm:
             raise InputError("--dense has no use without a language model", "Add --llm URL --llm-model NAME")
-        content = whole(graph)
-        if not len(content.units):
+        content, tables = whole(graph), triple_tables(graph)
+        if not imported:
+            tables = replace(tables, symptoms=tables.symptoms.filter(pc.field("status") != "imported"))
+        if not len(content.units) and (llm or not len(tables.symptoms)):
             raise QueryError(
                 "The graph has no unit to diagnose from",
                 "Build it from a corpus, allow unconfirmed units, or lower the minimum confidence",
             )
-        self._ranker = Ranker(Atlas(content))
+        atlas = Atlas(content) if len(content.units) else None
+        self._ranker = Ranker(atlas) if atlas else None
+        self._by_symptoms = SymptomDiagnoser(tables, atlas)
         self._consultant = None
-        if llm:
+        if llm and self._ranker:
             version = graph.version()
             store = synced_vector_store(kb, version) if kb and version else vector_store(graph)
             self._consultant = Consultant(
@@ -68,10 +81,22 @@ class Diagnoser:
             )
         self._results = self._consultant.dialogue.results if self._consultant else in_silence
 
-    def diagnose(self, text: str, *, top: int = 10, options: Sequence[str] = ()) -> Differential:
-        """The likeliest diseases, or else all the `options`, best first."""
+    def diagnose(
+        self,
+        text: str = "",
+        *,
+        top: int = 10,
+        options: Sequence[str] = (),
+        present: Sequence[str] = (),
+        absent: Sequence[str] = (),
+    ) -> Differential:
+        """The likeliest diseases, or else all the `options`, best first.
+
+        Symptoms that are listed as `present` or `absent` count as further lines of the text.
+        """
         _check_top(top)
-        [found] = self._results([self._case(text, top, [options] if isinstance(options, str) else options)])
+        case = Visit(text, present=_names(present), absent=_names(absent))
+        [found] = self._results([self._case(case, top, _names(options))])
         return found
 
     def rows(
@@ -86,7 +111,7 @@ class Diagnoser:
             cases = read_cases(file, with_options=use_options)
             yield from self._results(self._row(id, case, top) for id, case in cases)
 
-    def _row(self, id: str | int, case: TextAndOptions | BadRow, top: int) -> Talk[DiagnosedRow]:
+    def _row(self, id: str | int, case: CaseAndOptions | BadRow, top: int) -> Talk[DiagnosedRow]:
         if isinstance(case, BadRow):
             return _failed(id, f"{case.file}, line {case.line}: {case.cause}")
         try:
@@ -95,16 +120,23 @@ class Diagnoser:
             return _failed(id, f"Row {id}: {error}")
 
     def _case(
-        self, text: str, top: int, options: Sequence[str], ids: Sequence[str] = ()
+        self, case: Visit, top: int, options: Sequence[str], ids: Sequence[str] = ()
     ) -> Talk[Differential]:
+        text, _ = written(case)
         if len(text) > LONGEST_CASE:
             raise InputError(f"The case has over {LONGEST_CASE:,} characters", "Give one encounter at a time")
         if len(options) > MOST_OPTIONS:
             raise InputError(f"There are over {MOST_OPTIONS:,} options", "Give fewer, or none")
         if self._consultant:
             return (yield from self._consultant.talk(text, top, options, ids))
+        if not self._ranker or in_chinese(case):
+            return self._by_symptoms.differential(case, top, options)
         reading = self._ranker.read(text)
         return self._ranker.choice(reading, options) if options else self._ranker.differential(reading, top)
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def _failed(id: str | int, error: str) -> DiagnosedRow:

@@ -29,7 +29,7 @@ _NOTHING = "The text has no present finding that the graph knows. Give symptoms,
 _LITTLE = (
     "No diagnosis explains two findings, so the order means little. Give more of the history or examination."
 )
-_NO_OPTION = "The graph has none of the options."
+NO_OPTION = "The graph has none of the options."
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Ranker:
         scored = self._compared(reading, np.flatnonzero(reading.weighing.shares_something * possible))
         ranked = filter(reading.grounds.is_explained, itertools.islice(scored, _SEARCHED_PER_PLACE * top))
         listed = folded(self.atlas.diseases, ranked, top)
-        return _judged(
+        return judged(
             [
                 self.diagnosis(reading, one, scored[one], list(listed), similar)
                 for one, similar in listed.items()
@@ -81,7 +81,7 @@ class Ranker:
             for name in sorted(best, key=lambda name: (-scored[best[name]], name))
         ]
         unknown = [Diagnosis(None, option, None) for option in meant if option not in best]
-        return _judged([*known, *unknown]) if known else Differential(unknown, False, _NO_OPTION)
+        return judged([*known, *unknown]) if known else Differential(unknown, False, NO_OPTION)
 
     def diagnosis(
         self,
@@ -119,7 +119,7 @@ class Ranker:
         return dict(zip(diseases[order].tolist(), scores[order].tolist(), strict=True))
 
 
-def _judged(diagnoses: list[Diagnosis]) -> Differential:
+def judged(diagnoses: list[Diagnosis]) -> Differential:
     most = max((sum(one.match != "trait" for one in found.reasons) for found in diagnoses), default=0)
     if most >= _LEAST_REASONS:
         return Differential(diagnoses)

@@ -9,12 +9,13 @@ from dxgraph.consult.diagnoser import Diagnoser
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import ArticleSearch
 from dxgraph.evaluation.baselines.corpus import NO_CORPUS, corpus_of
+from dxgraph.evaluation.baselines.symptom_search import SymptomSearch
 from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.disease_names import DiseaseNames
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import find_files
 from dxgraph.kb.workspace import Workspace
-from dxgraph.queries.graph import Graph, connect
+from dxgraph.queries.graph import Graph, connect, triple_tables
 from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.diagnosis import Differential
 from dxgraph.schema.errors import InputError
@@ -31,8 +32,18 @@ class Diagnose(Protocol):
     def __call__(self, text: str, *, top: int = ..., options: Sequence[str] = ...) -> Differential: ...
 
 
+class _OwnDiagnoser(Diagnoser):
+    def __call__(self, text: str, *, top: int = 10, options: Sequence[str] = ()) -> Differential:
+        return self.diagnose(text, top=top, options=options)
+
+
 def diagnosed(diagnose: Diagnose, case: Case, top: int, options: Sequence[str]) -> Differential:
+    """Only the graph's own diagnoser is given lists. Any other gets them written out."""
     try:
+        if isinstance(diagnose, _OwnDiagnoser) and (lists := case.as_listed):
+            return diagnose.diagnose(
+                lists.text, top=top, options=options, present=lists.present, absent=lists.absent
+            )
         return diagnose(case.text, top=top, options=options)
     except InputError as error:
         raise InputError(f"{case.group}, case {case.id}: {error.cause}", error.remedy) from None
@@ -74,7 +85,7 @@ class Bench:
     def diagnoser(self) -> Diagnose:
         if self.graph is None:
             raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")
-        return Diagnoser(self.graph).diagnose
+        return _OwnDiagnoser(self.graph, imported=self._unconfirmed)
 
     def units(self) -> dict[str, list[str]] | None:
         """The ids of the units that may be used, by the name of their disease."""
@@ -82,6 +93,12 @@ class Bench:
             return None
         statuses = ["validated", *["unconfirmed"] * self._unconfirmed]
         return {row["disease"]: row["units"] for row in self.graph.cypher(_UNITS, {"statuses": statuses})}
+
+    def table_search(self, *, chinese: bool) -> SymptomSearch | None:
+        tables = triple_tables(self.graph) if self.graph else None
+        if tables is None or not any(tables.symptoms["tables"].to_pylist()):
+            return None
+        return SymptomSearch(tables, chinese=chinese)
 
     @cached_property
     def articles(self) -> ArticleSearch | None:

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from dxgraph.consult.symptoms.listing import written
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.direct import cases_of, is_note
 from dxgraph.ingest import values
-from dxgraph.ingest.columns import Columns
 from dxgraph.ingest.paths import InputFile
 from dxgraph.ingest.rows import Row, RowError, printable
+from dxgraph.ingest.symptom_lists import CaseColumns, case_in
 from dxgraph.schema.errors import InputError
 from dxgraph.workers.build import OnePathOrMore, as_list
 
 Need = Literal["diagnoses", "options", "differential"]
 
-_COLUMNS = Columns("text", "id", "diagnoses", "disease", "options", "differential")
+_COLUMNS = CaseColumns("id", "diagnoses", "disease", "options", "candidate_diseases", "differential")
 
 
 def read_cases(paths: OnePathOrMore, need: Need) -> list[Case]:
@@ -48,7 +49,9 @@ def _rows(file: InputFile, group: str, need: Need) -> Iterator[Case]:
 
 
 def _case(row: Row, group: str, need: Need) -> Case:
-    case = Case(group, values.identifier(row, "id"), values.text(row))
+    told = case_in(row)
+    as_listed = told if told.present or told.absent else None
+    case = Case(group, values.identifier(row, "id"), written(told)[0], as_listed=as_listed)
     if need == "differential":
         return replace(case, differential=_differential(row))
     diagnoses = values.names(row, "diagnoses") or values.names(row, "disease")
@@ -66,7 +69,7 @@ def _case(row: Row, group: str, need: Need) -> Case:
 def _options(row: Row) -> list[str]:
     if isinstance(row.values.get("options"), tuple | dict):  # by letter, as examinations give them
         row.values["options"] = list(gold.nested(row, "options").values())
-    return values.names(row, "options")
+    return values.names(row, "options") or values.names(row, "candidate_diseases")
 
 
 def _differential(row: Row) -> dict[str, list[str]]:

@@ -6,12 +6,14 @@ from contextlib import ExitStack
 
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.articles import BM25
+from dxgraph.evaluation.baselines.symptom_search import BM25_OF_TABLES
 from dxgraph.evaluation.bench import Bench, Diagnose, diagnosed
 from dxgraph.evaluation.case_files import read_cases
 from dxgraph.evaluation.cases import Case
 from dxgraph.evaluation.disease_names import DiseaseNames
 from dxgraph.evaluation.outcomes import TOP, Outcome, accuracies, by_group
 from dxgraph.evaluation.predictions import Prediction, prediction_of, read_predictions
+from dxgraph.language.chinese import is_chinese
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.evaluation import ALL, Estimate, Evaluation, Measure
 from dxgraph.workers.build import OnePathOrMore, ignore_progress
@@ -50,23 +52,31 @@ def score_diagnosis(
             predicted, speed = _run(diagnose or bench.diagnoser(), cases, options, progress)
         else:
             predicted, speed = read_predictions(predictions, cases), []
-        units, articles = bench.units(), bench.articles
-        held, titles = names.keys(*units or ()), names.keys(*articles.titles if articles else ())
+        units, chinese = bench.units(), is_chinese(" ".join(case.text for case in cases))
+        # The baseline searches what the diagnoser ranks by.
+        tables = bench.table_search(chinese=chinese) if chinese or not units else None
+        search = tables or bench.articles
+        titles = names.keys(*search.titles if search else ())
+        held = names.keys(*units or ()) | (titles if tables else set())
         outcomes = []
         for done, (case, prediction) in enumerate(zip(cases, predicted, strict=True), 1):
             ours, theirs = _hits(case, prediction.names, names, options), {}
             truth = names.keys(*case.diagnoses)
             if units is not None:
                 ours["in the graph"] = bool(truth & held)
-            if articles:
-                ranked = (
-                    articles.choose(case.text, case.options) if options else articles.rank(case.text, TOP)
-                )
+            if search:
+                query = _without_denials(case) if tables else case.text
+                ranked = search.choose(query, case.options) if options else search.rank(query, TOP)
                 theirs = _hits(case, ranked, names, options) | {"in the graph": bool(truth & titles)}
                 progress("baseline", done, len(cases))
             outcomes.append(Outcome(case.group, ours, theirs))
     measures = [*by_group(outcomes, seed), *_checks(cases, predicted, units), *speed]
-    return Evaluation("diagnosis", BM25 if articles else None, measures, notes=bench.notes)
+    baseline = BM25_OF_TABLES if tables else BM25 if search else None
+    return Evaluation("diagnosis", baseline, measures, notes=bench.notes)
+
+
+def _without_denials(case: Case) -> str:
+    return " ".join([case.as_listed.text, *case.as_listed.present]) if case.as_listed else case.text
 
 
 def _check_options(cases: Sequence[Case], names: DiseaseNames) -> None:
@@ -105,7 +115,7 @@ def _checks(
     reasons = [(case, one) for case, row in zip(cases, predicted, strict=True) for one in row.reasons]
     failures = {"reasons outside the case": sum(not one.is_in(case.text) for case, one in reasons)}
     if units is not None:
-        known = {id for ids in units.values() for id in ids}
+        known = {id for ids in units.values() for id in ids} | {""}  # an imported link is no unit
         failures["reasons outside the graph"] = sum(one.unit not in known for _, one in reasons)
     return [
         Measure(name, ALL, len(reasons), Estimate(count), share=False) for name, count in failures.items()

@@ -22,7 +22,10 @@ class Source:
 
 @dataclass(frozen=True)
 class Ground:
-    """A span of the case, and the unit through which it counts for or against a diagnosis."""
+    """A span of the case, and the unit through which it counts for or against a diagnosis.
+
+    One that is "imported" has no `unit` or `confidence`: only the tables in its `sources` say so.
+    """
 
     start: int
     end: int
@@ -32,14 +35,14 @@ class Ground:
     finding: Concept
     relation: Relation
     status: str
-    confidence: float
+    confidence: float | None
     match: Match
     sources: list[Source]
 
 
 @dataclass(frozen=True)
 class Echo:
-    """A span whose words are in a passage on the disease, though no unit makes a claim of them."""
+    """A span whose words are in the disease's name or a passage on it, though no unit claims them."""
 
     start: int
     end: int

@@ -5,18 +5,25 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
+import pyarrow as pa
+
+from dxgraph.ingest.crosswalks import is_crosswalk, read_crosswalk
+from dxgraph.ingest.formats import Format, format_of
 from dxgraph.ingest.obo import read_obo
 from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.records import read_texts
+from dxgraph.language.chinese import is_chinese
+from dxgraph.language.chinese.mentions import ChineseMention, ChineseReader
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.lexicon_builder import build_lexicon
+from dxgraph.language.lexicon_links import Links
 from dxgraph.language.records import RecordMention
 from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.calls import CallLimits
-from dxgraph.schema.errors import ModelError
-from dxgraph.schema.inputs import BadRow
+from dxgraph.schema.errors import InputError, ModelError
+from dxgraph.schema.inputs import MAPPINGS, TRANSLATIONS, BadRow
 from dxgraph.schema.results import Concept, Mention, Offsets
 from dxgraph.schema.settings import Settings
 from dxgraph.workers.build import OnePathOrMore, as_list, ignore_progress
@@ -42,6 +49,8 @@ class ExtractedRow:
 class Extractor:
     """Reads findings and diseases in clinical text, with HPO and any OBO vocabularies in `vocab`.
 
+    Chinese text is read by rules of its own, and linked through the Babelon translations in `vocab` too.
+
     `ner` is a spaCy or scispacy pipeline, by package or folder, that finds the spans in place of the rules.
     `linker` is "umls", "mesh", "hpo", or the folder of a scispacy linker. Both need the scispacy extra.
     Or a language model finds them: `llm` and what follows it are as for `build`, but no reply is kept.
@@ -64,9 +73,19 @@ class Extractor:
         check_calls(self._settings, options, has_records=True)
         self._caller = Caller(ReplyCache(None), options, ignore_progress) if llm else None
         self._calling = threading.Lock()
-        vocabularies = [read_obo(file.path) for file in find_files(as_list(vocab), "vocab").files]
+        paths = [file.path for file in find_files(as_list(vocab), "vocab", is_crosswalk).files]
+        vocabularies = [read_obo(path) for path in paths if format_of(path) is Format.OBO]
+        self._crosswalks = [read_crosswalk(path) for path in paths if format_of(path) is not Format.OBO]
+        for bad in (bad for crosswalk in self._crosswalks for bad in crosswalk.bad):
+            raise InputError(f"{bad.file}, line {bad.line}: {bad.cause}", "Correct or remove the row")
         self._lexicon = Lexicon(build_lexicon(vocabularies, []))
         self._reader = record_reader(self._lexicon, self._settings)
+
+    @cached_property
+    def _chinese(self) -> ChineseReader:
+        translations = [TRANSLATIONS.empty_table(), *(one.translations for one in self._crosswalks)]
+        mappings = [MAPPINGS.empty_table(), *(one.mappings for one in self._crosswalks)]
+        return ChineseReader(Links(self._lexicon, pa.concat_tables(translations), pa.concat_tables(mappings)))
 
     def mentions(self, text: str) -> list[Mention]:
         [found] = self._read([("", text)])
@@ -93,7 +112,12 @@ class Extractor:
             with self._calling:
                 self._caller.start_over()
                 return self._caller.until_answered(self._settings, partial(self._by_model, rows))
-        return [_described(text, self._reader.mentions(text)) for _, text in rows]
+        return [self._by_rules(text) for _, text in rows]
+
+    def _by_rules(self, text: str) -> list[Mention]:
+        if is_chinese(text):
+            return [_described_chinese(text, found) for found in self._chinese.mentions(text)]
+        return _described(text, self._reader.mentions(text))
 
     def _by_model(self, rows: Sequence[tuple[str, str]], asker: Asker) -> list[list[Mention] | None]:
         extractor = ModelExtractor(self._lexicon, asker)
@@ -105,6 +129,20 @@ class Extractor:
             except UnansweredError:
                 results.append(None)
         return results
+
+
+def _described_chinese(text: str, found: ChineseMention) -> Mention:
+    return Mention(
+        found.start,
+        found.end,
+        text[found.start : found.end],
+        "disease" if found.concept.kind == "disease" else "finding",
+        Concept(found.concept.id, found.concept.name),
+        found.context.assertion,
+        found.context.subject,
+        found.context.historical,
+        [Offsets(*cue) for cue in found.context.cues],
+    )
 
 
 def _described(text: str, mentions: Sequence[RecordMention]) -> list[Mention]:

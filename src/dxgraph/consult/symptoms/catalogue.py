@@ -1,7 +1,6 @@
 """A graph's diseases and symptoms, numbered, with the meaning of each name."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -26,7 +25,7 @@ class Concepts:
         self.names = [spellings.get(id) or [id] for id in self.ids]
         self.shown = [(own[0], next(filter(is_chinese, own), own[0])) for own in self.names]
         meanings = [
-            dict.fromkeys(meaning_of(name[:_LONGEST_NAME]) for name in (*shown[::-1], *own))
+            dict.fromkeys(meaning_of(name[:_LONGEST_NAME]) for name in dict.fromkeys((*shown[::-1], *own)))
             for shown, own in zip(self.shown, self.names, strict=True)
         ]
         self.meanings = [next(iter(own)) for own in meanings]
@@ -45,7 +44,7 @@ class Concepts:
 
 
 class Catalogue:
-    """`links` are the rows of `SYMPTOM_LINKS` by disease, and `finding`, `disease` and `strength` go with them.
+    """`links` are `SYMPTOM_LINKS` by disease. `finding`, `disease`, `strength` and `rows` go with them.
 
     `names` gives a disease's number, or -1 for the name of a mere symptom.
     """
@@ -77,14 +76,14 @@ class Catalogue:
         names: Dictionary[int] = Dictionary()
         # A disease's own name comes before another's alias, and of two that share one the better known.
         order = np.argsort(-np.diff(self.starts), kind="stable").tolist()
-        own: Sequence[Any]
-        for own in (self.diseases.shown, self.diseases.names):
-            for number in order:
-                for name in filter(_is_telling, own[number]):
-                    names.add(name, number)
-        for own in self.findings.names:
-            for name in filter(_is_telling, own):
-                names.add(name, -1)
+        every = [
+            *((name, number) for number in order for name in self.diseases.shown[number]),
+            *((name, number) for number in order for name in self.diseases.names[number]),
+            *((name, -1) for own in self.findings.names for name in own),
+        ]
+        for name, number in dict.fromkeys(every):
+            if _is_telling(name):
+                names.add(name, number)
         return names
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dxgraph.language.chinese import is_chinese
 from dxgraph.language.chinese.context import Context, Reading
@@ -13,7 +13,9 @@ from dxgraph.language.complaints.spans import Span, spans_in
 from dxgraph.schema.visits import Visit
 
 _LONGEST_LISTED = 200
-_PAST, _SUSPECTED = 0.4, 0.6
+_PAST, _SUSPECTED, _ONLY_A_PART = 0.4, 0.6, 0.5
+_FELT_SOMEWHERE = frozenset({"痛", "痒", "肿", "胀", "脓", "积液", "异物感", "灼热", "受限", "僵硬"})
+_MAY_QUALIFY = re.compile("[不没沒无無未史]")
 _SEVERAL = re.compile(r"[,，、;；/伴和]|\b(?:and|with)\b")
 
 
@@ -34,22 +36,42 @@ class Told:
 
 def told_in(visit: Visit, names: Dictionary[int]) -> list[Told]:
     """Each thing once. What is both told and denied, as at two times, is told."""
-    found = [
-        *_in_text(visit, names),
-        *(one for phrase in visit.present for one in _in_list(phrase, 1, names)),
-        *(one for phrase in visit.absent for one in _in_list(phrase, -1, names)),
-    ]
+    found: list[Told] = []
+    parts: frozenset[str] = frozenset()
+    for one in _in_text(visit, names):
+        found.append(_placed(one, parts))
+        parts = one.meaning.parts or parts
+    listed = [one for phrase in visit.present for one in _in_list(phrase, 1, names)]
+    # A list has no order, so its only part is meant, or none.
+    parts = frozenset(part for one in listed for part in one.meaning.parts)
+    listed += [one for phrase in visit.absent for one in _in_list(phrase, -1, names)]
+    found += [_placed(one, parts if len(parts) == 1 else frozenset()) for one in listed]
     once: dict[tuple[frozenset[str], int | None], Told] = {}
     for one in found:
         key = (one.meaning.core, one.disease)
-        if one.meaning.core and (key not in once or once[key].weight < one.weight):
+        says_something = one.weight and one.meaning.core and not one.meaning.is_normal
+        if says_something and (key not in once or once[key].weight < one.weight):
             once[key] = one
     return list(once.values())
 
 
+def _placed(told: Told, parts: frozenset[str]) -> Told:
+    """In 膝盖肿，很疼 it is the knee that hurts. A part of which nothing is said counts for less."""
+    meaning = told.meaning
+    if not (meaning.signs or meaning.rest):
+        return replace(told, weight=max(told.weight, 0) * _ONLY_A_PART)
+    if not (meaning.tissues or meaning.parts) and meaning.signs & _FELT_SOMEWHERE:
+        return replace(told, meaning=meaning._replace(parts=parts))
+    return told
+
+
+def _spans(text: str, names: Dictionary[int]) -> list[Span[int]]:
+    return spans_in(text, names, lambda number: number >= 0)
+
+
 def _in_text(visit: Visit, names: Dictionary[int]) -> Iterator[Told]:
     text = visit.text
-    spans = spans_in(text, names)
+    spans = _spans(text, names)
     if not spans:
         return
     if chinese := is_chinese(text):
@@ -77,13 +99,20 @@ def _weight(context: Context) -> float:
 def _in_list(phrase: str, weight: float, names: Dictionary[int]) -> Iterator[Told]:
     """An item is one symptom, with all its words, unless it plainly holds several."""
     item = phrase[:_LONGEST_LISTED]
-    spans = [span for span in spans_in(item, names) if span.whole]
-    if key_of(item) not in names.values and len(spans) > 1 and (_SEVERAL.search(item) or len(spans) > 2):
-        for span in spans:
-            yield Told(phrase, None, None, span.meaning, weight, _disease(span))
+    spans = [span for span in _spans(item, names) if span.whole]
+    weights = [weight] * len(spans)
+    if weight > 0 and spans and _MAY_QUALIFY.search(item):
+        reading = Reading(item)
+        weights = [_weight(reading.at(span.start, span.end, span.head)) for span in spans]
+    several = len(spans) > 2 or len(set(weights)) > 1 or (len(spans) > 1 and _SEVERAL.search(item))
+    if several and key_of(item) not in names.values:
+        for span, own in zip(spans, weights, strict=True):
+            yield Told(phrase, None, None, span.meaning, own, _disease(span))
         return
     diseases = [number for span in spans if (number := _disease(span)) is not None]
-    yield Told(phrase, None, None, meaning_of(item), weight, diseases[-1] if diseases else None)
+    yield Told(
+        phrase, None, None, meaning_of(item), (weights or [weight])[0], diseases[-1] if diseases else None
+    )
 
 
 def _disease(span: Span[int]) -> int | None:

@@ -7,7 +7,7 @@ import numpy as np
 from dxgraph.consult.arrays import Floats, Matrix, matrix
 from dxgraph.consult.symptoms.catalogue import Catalogue
 from dxgraph.language.chinese import is_chinese
-from dxgraph.language.complaints.diseases import listed
+from dxgraph.language.complaints.diseases import common_diseases, listed
 from dxgraph.schema.visits import Sex
 
 _LONGEST_KIND = 12
@@ -48,9 +48,7 @@ def commonness(catalogue: Catalogue, narrower: Matrix) -> dict[str, Floats]:
         "name length": np.log(np.clip(length, 3, _LONGEST_KIND)),
         "only a symptom": np.array(
             [
-                name in findings
-                and meaning.is_only_a_symptom
-                and name not in listed("very common") | listed("common")
+                name in findings and meaning.is_only_a_symptom and name not in common_diseases()
                 for name, meaning in zip(chinese, diseases.meanings, strict=True)
             ],
             float,

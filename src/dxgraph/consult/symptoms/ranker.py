@@ -13,8 +13,9 @@ from dxgraph.consult.arrays import Floats
 from dxgraph.consult.symptoms import priors
 from dxgraph.consult.symptoms.catalogue import Catalogue
 from dxgraph.consult.symptoms.complaint import Told, told_in
+from dxgraph.consult.symptoms.listing import in_chinese
 from dxgraph.consult.symptoms.neighbours import Neighbours
-from dxgraph.consult.symptoms.results import NamedDisease, RankedDisease, Ranking, SymptomMatch
+from dxgraph.consult.symptoms.results import NamedDisease, RankedDisease, Ranking, SymptomMatch, Words
 from dxgraph.consult.weights import weighed
 from dxgraph.language.chinese import is_chinese, patient_in
 from dxgraph.language.complaints.glossary import key_of
@@ -35,10 +36,11 @@ def weights() -> dict[str, dict[str, float]]:
 
 @dataclass(frozen=True)
 class _Weighing:
-    """`likeness` has that of every finding, for each thing told."""
+    """`likeness` has that of every finding, and `by_name` that of every disease, for each thing told."""
 
     told: list[Told]
     likeness: list[Floats]
+    by_name: list[Floats]
     scores: Floats
     supported: Floats
     chinese: bool
@@ -79,7 +81,7 @@ class SymptomRanker:
         return Ranking([self._ranked(number, weighing) for number in best], named)
 
     def choose(self, visit: Visit, options: Sequence[str]) -> list[RankedDisease | None]:
-        """For each option, the disease with its id or name, or else with the nearest name, if there is one."""
+        """For each option, the disease with its id or name, or else with a name very like it."""
         weighing, diseases = self._weigh(visit), self._catalogue.diseases
         chosen: list[RankedDisease | None] = []
         for option in options:
@@ -93,19 +95,19 @@ class SymptomRanker:
         catalogue, by = self._catalogue, weights()["evidence"]
         told = told_in(visit, catalogue.names)[:_MOST_TOLD]
         words = "\n".join([visit.text, *visit.present])
-        chinese = is_chinese(words + "".join(visit.absent))
+        chinese = in_chinese(visit)
         count = len(catalogue.diseases)
-        evidence, supported, likenesses = np.zeros(count), np.zeros(count), []
-        for one in told:
-            likenesses.append(likeness := catalogue.findings.like(one.meaning))
+        evidence, supported = np.zeros(count), np.zeros(count)
+        likenesses = [catalogue.findings.like(one.meaning) for one in told]
+        by_names = [catalogue.diseases.like(one.meaning) ** by["sharpness"] for one in told]
+        for one, likeness, by_name in zip(told, likenesses, by_names, strict=True):
             fit = np.zeros(count)
-            links = np.flatnonzero(likeness[catalogue.finding])
+            links = np.flatnonzero((likeness > 0)[catalogue.finding])
             points = likeness[catalogue.finding[links]] ** by["sharpness"] * catalogue.strength[links]
             np.maximum.at(fit, catalogue.disease[links], points)
             if one.weight < 0:
                 evidence += by["denied"] * fit
             else:
-                by_name = catalogue.diseases.like(one.meaning) ** by["sharpness"]
                 supported += fit + by_name
                 evidence += one.weight * self._evidence(one, fit, by_name)
             if one.disease is not None:
@@ -120,7 +122,7 @@ class SymptomRanker:
         allowed = np.logical_not(barred)
         if allowed.any():
             scores[allowed] = softmax(scores[allowed])
-        return _Weighing(told, likenesses, scores * allowed, supported * allowed, chinese)
+        return _Weighing(told, likenesses, by_names, scores * allowed, supported * allowed, chinese)
 
     def _evidence(self, told: Told, by_symptom: Floats, by_name: Floats) -> Floats:
         near, by_chance = self._neighbours, weights()["evidence"]["by chance"]
@@ -159,9 +161,14 @@ class SymptomRanker:
             )
         matches.sort(key=lambda match: -match.similarity)
         name = catalogue.diseases.shown[number][weighing.chinese]
-        return RankedDisease(
-            catalogue.diseases.ids[number], name, float(weighing.scores[number]), matches, against
-        )
+        matched = {match.text for match in matches}
+        like_its_name = [
+            Words(told.text, told.start, told.end)
+            for told, by_name in zip(weighing.told, weighing.by_name, strict=True)
+            if told.weight > 0 and told.text not in matched and (by_name[number] or told.disease == number)
+        ]
+        score = float(weighing.scores[number])
+        return RankedDisease(catalogue.diseases.ids[number], name, score, matches, against, like_its_name)
 
 
 def _patient(visit: Visit, words: str, chinese: bool) -> tuple[float | None, Sex | None]:

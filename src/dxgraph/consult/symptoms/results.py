@@ -4,15 +4,21 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class SymptomMatch:
-    """The patient's words, and the symptom of the disease that they are like. Listed ones have no offsets.
-
-    `finding` is the symptom's id, and the last three are as in `SYMPTOM_LINKS`.
-    """
+class Words:
+    """A span of a visit's text, or a listed symptom, which has no offsets."""
 
     text: str
     start: int | None
     end: int | None
+
+
+@dataclass(frozen=True)
+class SymptomMatch(Words):
+    """The patient's words, and the symptom of the disease that they are like.
+
+    `finding` is the symptom's id, and the last three are as in `SYMPTOM_LINKS`.
+    """
+
     finding: str
     name: str
     similarity: float
@@ -31,6 +37,7 @@ class RankedDisease:
     score: float
     matches: list[SymptomMatch]
     against: list[SymptomMatch]
+    like_its_name: list[Words]
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from dxgraph.language.chinese.turns import Offsets, Turns
 _REACH = 80
 _NUMBER = r"[\d一二三四五六七八九十两几多数半]"
 _PAST = (
-    rf"(?P<far><<past>>|{_NUMBER}年多?[以之]?前|岁的?时候?)"
-    r"|(?:(?<![^\W我他她子宝但过是])(?P<near><<earlier>>))|(?P<verb><<has had>>)"
+    rf"(?P<far><<past>>|岁的?时候?)|{_NUMBER}年多?[以之]?前"
+    r"|(?<![^\W我他她子宝但过是])<<earlier>>|<<has had>>"
 )
 _HISTORY_OF = r"(?:(?:[、和及与]\w{1,8}){0,6}?等?的?(?:病|手术|发作)?史|(?:已经?|都|也|现已)*<<over>>)"
 _IN_FAMILY = r"(?:[、和及与]\w{1,8}){0,6}?等?的?(家族(?:遗传)?病?史)"

@@ -20,6 +20,7 @@ _PART = re.compile(rf"({_NUMBER}) ?[多来几余]?个?(半)?多?[周虚]?(岁|�
 _SHORT = rf"{_NUMBER} ?个?[半多]?{_SMALL_UNIT}半?(?:[零又]?{_NUMBER}天)?"
 _YEARS = rf"{_NUMBER} ?[多来几余]?[周虚]?岁(?:半(?!个?[月年天])|[零又]?{_NUMBER}个?多?月(?![前来经]))?"
 _NOT_NOW = r"(?!多?(?:的?时|那|[以之]?[前后]|开始|起|初潮|绝经|以[上下]))"
+_NOT_A_WHILE = "(?![前来内后没不都未里以之])"
 _ENDS = r"(?=多?[了啦]?(?:[\W_]|$))"
 # The surest form comes first. Months and days are an age only beside a word that says so.
 _AGES = (
@@ -29,7 +30,7 @@ _AGES = (
     rf"(?P<age>(?>{_YEARS})){_NOT_NOW}",
     rf"(?P<age>{_SHORT})多?(?:大(?![便小概约量腿哭多])|龄|的?<<babies>>){_NOT_NOW}",
     rf"(?:出生|生下来|生后)(?:才|刚|仅|已经?|第|后){{0,2}}(?P<age>(?>{_SHORT})){_NOT_NOW}",
-    rf"<<babies>>[ ,]?(?:现在|今天|才|刚|满|快|已经?){{0,3}}(?P<age>(?>{_SHORT}))(?![前来内后没不都未里以之])",
+    rf"<<babies>>[ ,]?(?:现在|今天|才|刚|满|快|已经?){{0,3}}(?P<age>(?>{_SHORT})){_NOT_A_WHILE}",
     rf"今年(?P<age>{_NUMBER}){_ENDS}",
 )
 _UNNUMBERED = {"newborn": 3 / 365, "a month old": 1 / 12, "a year old": 1.0}

@@ -3,8 +3,7 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Generic, Literal, TypeVar
 
 from dxgraph.language import spelling
@@ -15,25 +14,24 @@ from dxgraph.language.words import stem_of
 Kind = Literal["part", "tissue", "symptom", "sensation", "quality", "lesion", "setting", "filler", "joiner"]
 _NAMING: tuple[Kind, ...] = ("part", "tissue", "symptom", "sensation", "quality", "lesion", "setting")
 _UNIT = re.compile(r"[a-z]+(?:['’]s\b)?|\d+(?:\.\d+)?|[^\s_'’-]|\n|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])")
+_ALL_CHINESE = re.compile("[\u3400-\u9fff]+")
 
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Units:
-    """A text's Chinese characters, English stems, numbers and marks, with their offsets."""
-
-    keys: list[str]
-    spans: list[tuple[int, int]]
+def keys_of(text: str) -> Sequence[str]:
+    """A text's units: its Chinese characters, English stems, numbers and marks."""
+    folded = fold(text)
+    return folded if _ALL_CHINESE.fullmatch(folded) else list(map(_key, _UNIT.findall(folded)))
 
 
-def units_of(text: str) -> Units:
-    found = list(_UNIT.finditer(fold(text)))
-    return Units([_key(unit[0]) for unit in found], [unit.span() for unit in found])
+def offsets_of(text: str) -> list[tuple[int, int]]:
+    """Those of each unit."""
+    return [unit.span() for unit in _UNIT.finditer(fold(text))]
 
 
 def key_of(name: str) -> str:
-    return "".join(map(_key, _UNIT.findall(fold(name))))
+    return "".join(keys_of(name))
 
 
 @functools.lru_cache(maxsize=100_000)
@@ -49,12 +47,12 @@ class Dictionary(Generic[Value]):
         self._longest: dict[str, int] = {}
 
     def add(self, name: str, value: Value) -> None:
-        if keys := list(map(_key, _UNIT.findall(fold(name)))):
+        if keys := keys_of(name):
             self.values.setdefault("".join(keys), value)
             opening = "".join(keys[:2])
             self._longest[opening] = max(self._longest.get(opening, 0), len(keys))
 
-    def at(self, keys: list[str], first: int) -> tuple[int, Value] | None:
+    def at(self, keys: Sequence[str], first: int) -> tuple[int, Value] | None:
         """Where the name stops, and its value."""
         longest = self._longest.get("".join(keys[first : first + 2]), 1)
         for stop in range(min(first + longest, len(keys)), first, -1):
@@ -80,18 +78,23 @@ class Glossary:
         for empty in ("filler", "joiner"):
             for word in " ".join(_lines(empty)).split():
                 self.words.add(word, (empty, ()))
+        self.placed = frozenset(" ".join(_lines("placed")).split())
         pairs = [line.split() for line in _lines("opposites")]
         self.opposite = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
-        self.together = [
-            (frozenset(pieces.split("+")), frozenset(whole.split("+")))
-            for (whole,), ways in _entries("together")
-            for pieces in ways
-        ]
+        # Under the first of the notions that are needed.
+        self.together: dict[str, list[tuple[set[str], set[str]]]] = defaultdict(list)
+        for (whole,), ways in _entries("together"):
+            for separate in (way.split("+") for way in ways):
+                self.together[separate[0]].append((set(separate), set(whole.split("+"))))
+        self.parts, self.tissues, self.settings = (
+            frozenset(notion for notion, own in self.kinds.items() if own == kind)
+            for kind in ("part", "tissue", "setting")
+        )
         self._holders: dict[str, list[str]] = defaultdict(list)
         for (whole,), parts in _entries("holds"):
             for part in parts:
                 self._holders[part].append(whole)
-        parts = [notion for notion, kind in self.kinds.items() if kind == "part"]
+        parts = self.parts
         self.wholes = {part: dict(self._wholes(part, 1)) for part in parts}
         # A part, all that hold it, and all that it holds.
         self.related = {

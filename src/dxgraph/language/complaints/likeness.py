@@ -53,7 +53,7 @@ class Likeness:
             else:
                 weight *= _UNSEEN
             squares += weight**2
-        numbers = np.flatnonzero(self._any(phrase.signs | phrase.rest or phrase.core, self._holders))
+        numbers = np.flatnonzero(self._any(_telling(phrase), self._holders))
         likeness = shared[numbers] / (self._lengths[numbers] * np.sqrt(squares))
         keep = (likeness >= LEAST_LIKENESS) & ~self._at_odds(phrase)[numbers]
         return numbers[keep], np.minimum(likeness[keep], 1)
@@ -86,6 +86,11 @@ class Likeness:
 
     def _rarity(self, notion: str) -> float:
         return float(np.log(3 + self._count / (len(self._holders[notion]) + self._count / 300)) ** 0.5)
+
+
+def _telling(phrase: Meaning) -> frozenset[str]:
+    """A character in common is chance, unless it is all that the phrase says."""
+    return phrase.signs | {gram for gram in phrase.rest if len(gram) > 1} or phrase.rest or phrase.core
 
 
 def _weighted(meaning: Meaning) -> dict[str, float]:
