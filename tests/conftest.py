@@ -19,6 +19,7 @@ from llama_server import LlamaServer, program
 from neo4j_database import Database
 from neo4j_server import Server, free_port, missing_tool
 from s3_server import S3Server, ScratchBucket
+from table_workspace import PASSAGES, write_tables
 
 import dxgraph
 from dxgraph.ingest.obo import read_obo
@@ -139,6 +140,15 @@ def sample(tmp_path_factory: pytest.TempPathFactory, jsonl: Any, build: Any) -> 
     made.vocab.write_text(_VOCABULARY, "utf-8")
     assert build(made.kb, corpus=made.corpus, records=made.records).status.units >= 3
     return made
+
+
+@pytest.fixture(scope="session")
+def tabled(tmp_path_factory: pytest.TempPathFactory, sample: Sample, jsonl: Any, build: Any) -> Path:
+    """A workspace of the sample corpus and of tables, which no test may change."""
+    folder = tmp_path_factory.mktemp("tabled")
+    corpus = [sample.corpus, jsonl(PASSAGES)]
+    build(folder / "kb", corpus=corpus, vocab=sample.vocab, triples=write_tables(folder / "tables"))
+    return folder / "kb"
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_it_holds_only_cited_passages_and_says_what_it_holds(sample, snap):
     manifest = json.loads((folder / "manifest.json").read_text())
     for name, checksum in manifest["files"].items():
         assert hashlib.sha256((folder / name).read_bytes()).hexdigest() == checksum
-    assert (manifest["format"], manifest["counts"]["units"], manifest["counts"]["unconfirmed"]) == (2, 4, 0)
+    assert (manifest["format"], manifest["counts"]["units"], manifest["counts"]["unconfirmed"]) == (3, 4, 0)
     assert [(one["name"], one["licences"]) for one in manifest["sources"]] == [
         ("Atlas", {"CC-BY-4.0": 3}),
         ("Beacon", {"": 3}),

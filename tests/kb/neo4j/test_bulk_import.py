@@ -5,13 +5,15 @@ from contextlib import closing
 
 from model_units import LISTS, build_with_models
 from neo4j_database import Database
+from table_workspace import write_tables
 
 import dxgraph
 
 
 def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, build, tmp_path):
     kb = shutil.copytree(odd, tmp_path / "kb")
-    build_with_models(build, kb, corpus=sample.corpus, records=sample.records)
+    tables = write_tables(tmp_path / "tables")
+    build_with_models(build, kb, corpus=sample.corpus, records=sample.records, triples=tables)
     options = {"unconfirmed": True, "min_count": 2, "withhold": "atlas"}
     with dxgraph.KnowledgeBase(kb) as opened:
         opened.export(tmp_path / "csv", "neo4j", **options)
@@ -32,6 +34,7 @@ def test_it_loads_the_same_graph_as_a_sync(database, new_server, odd, sample, bu
         assert not loaded.sync(kb, unconfirmed=True).changed
         with loaded.connect() as graph:
             assert graph.search("痛风")[0].name == "gout"
+            assert graph.seen_by("儿科")[0].tables == ["site.csv"]
     server.stop()
     with dxgraph.KnowledgeBase(kb) as opened:
         assert opened.export(tmp_path / "csv", "neo4j")

@@ -112,11 +112,12 @@ def test_ad_hoc_cypher_has_a_time_limit(synced):
     assert time.monotonic() - started < 30
 
 
-def test_each_module_runs_as_pasted_with_the_parameters_in_its_heading(synced):
+def test_each_module_runs_as_pasted_with_the_parameters_in_its_heading(database, tabled):
+    database.sync(tabled)
     for path in MODULES.glob("*.cypher"):
         text = path.read_text()
-        [(parameters,)] = synced.run("RETURN " + re.search(r"// :param (.*)", text)[1])
-        assert bool(synced.run(text, **parameters)) == (path.stem != "contradicted"), path.name
+        [(parameters,)] = database.run("RETURN " + re.search(r"// :param (.*)", text)[1])
+        assert bool(database.run(text, **parameters)) == (path.stem != "contradicted"), path.name
 
 
 def test_only_the_list_of_sources_needs_a_scan(database, tmp_path):
