@@ -34,6 +34,11 @@ _PLAN_PARAMETERS = {
     "rank": {"present": ["x"], "absent": ["y"], "limit": 10},
     "contradicted": {"limit": 10},
     "concept": {"id": "x"},
+    "imported": {"disease": "x"},
+    "rank_imported": {"present": ["x"], "absent": ["y"], "limit": 10},
+    "departments_for": {"finding": "x"},
+    "departments_of": {"disease": "x"},
+    "seen_by": {"department": "x", "parts": True, "limit": 10},
     "source_names": {},
     "source": {"sources": ["x"], "limit": 10},
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from generated_graph import as_workspace, generate
+from generated_links import with_tables
 from neo4j_server import free_port
 from query_latency import scans
 
@@ -121,7 +122,7 @@ def test_each_module_runs_as_pasted_with_the_parameters_in_its_heading(database,
 
 
 def test_only_the_list_of_sources_needs_a_scan(database, tmp_path):
-    database.sync(as_workspace(generate(3000), tmp_path / "kb"))
+    database.sync(as_workspace(with_tables(generate(3000), 500, 0), tmp_path / "kb"))
     database.run("CALL db.prepareForReplanning()")
     assert {name: found for name, found in scans(database.server).items() if found} == {
         "source_names": ["NodeIndexScan"]
