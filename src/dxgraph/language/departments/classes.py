@@ -3,8 +3,9 @@
 import functools
 from collections.abc import Iterator
 
-from dxgraph.language.departments.clues import FAIR, GENETICS, STRONG, Clue
+from dxgraph.language.departments.clues import FAIR, STRONG, Clue
 from dxgraph.language.departments.disease_words import NO_DEPARTMENT, Pointer, class_of, named_by
+from dxgraph.language.departments.tree import GENETICS
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.tokens import name_words
 
