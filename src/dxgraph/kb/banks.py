@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.ids import digest
 from dxgraph.schema.visits import Lesson
 
-__all__ = ["Banks", "Hospital", "Note", "hospital_id", "lesson_key"]
+__all__ = ["Banks", "Hospital", "Note", "content_of", "hospital_id", "lesson_key"]
 
 _LESSONS, _NOTES = "lessons.parquet", "notes.parquet"
 
@@ -37,6 +37,14 @@ def hospital_id(departments: Iterable[str]) -> str:
 
 def lesson_key(lesson: Lesson) -> str:
     return row_key(lesson.source, lesson.id)
+
+
+def content_of(lesson: Lesson) -> str:
+    """A hash of the visit and its answer, whoever they belong to."""
+    age = lesson.visit.age
+    return digest(
+        vars(lesson.visit) | {"age": age if age is None else float(age)}, sorted(set(lesson.answer))
+    )
 
 
 class Banks:
@@ -71,7 +79,9 @@ class Banks:
     ) -> tuple[Hospital, Intake]:
         """A lesson replaces one with its source and id. `check` can refuse the result before it is kept."""
         listed, given = tuple(sorted(set(departments))), _by_key(lessons)
-        self._workspace.pin().close()
+        if not self._workspace.current().generation:
+            with self._workspace.building():  # makes a workspace of a new folder, and refuses any other
+                pass
         with self._writing():
             known = {one.id: one for one in self.hospitals()}.get(id := hospital_id(listed))
             hospital = Hospital(id, name or (known.name if known else ""), listed)
@@ -136,7 +146,7 @@ class Banks:
             remove(folder)
             return
         ordered = [lessons[key] for key in sorted(lessons)]
-        edition = digest([(key, _taught(one), dict(one.advice)) for key, one in sorted(lessons.items())])
+        edition = digest([(lesson_key(one), _taught(one), _advice(one)) for one in ordered])
         bank_files.write_lessons(folder / _LESSONS, hospital, ordered, edition)
 
     def _fit_path(self, hospital: Hospital, edition: str, method: int) -> Path:
@@ -148,6 +158,8 @@ class Banks:
 
     def _tombstones(self) -> Tombstones:
         """Read under the lock. `forget` publishes its tombstones before it takes that, so none is missed."""
+        if not self._workspace.current().generation:
+            return Tombstones({})
         with closing(self._workspace.pin()) as generation:
             return Tombstones.of(generation)
 
@@ -182,7 +194,11 @@ def _by_key(lessons: Iterable[Lesson]) -> dict[str, Lesson]:
 
 def _taught(lesson: Lesson) -> tuple[object, ...]:
     """All but the advice, which follows the graph."""
-    return lesson.patient, astuple(lesson.visit), lesson.answer
+    return lesson.patient, content_of(lesson)
+
+
+def _advice(lesson: Lesson) -> dict[str, float]:
+    return {name: float(score) for name, score in lesson.advice.items()}
 
 
 def _uncovered(lessons: dict[str, Lesson], tombstones: Tombstones) -> dict[str, Lesson]:

@@ -130,7 +130,10 @@ def lift_tombstones(
 
 def list_tombstones(kb: str | os.PathLike[str]) -> list[Tombstone]:
     """The tombstones in force, oldest first."""
-    with closing(Workspace(kb).pin()) as generation:
+    workspace = Workspace(kb)
+    if workspace.guidance.exists() and not workspace.current().generation:
+        return []
+    with closing(workspace.pin()) as generation:
         return list(Tombstones.of(generation).by_hash.values())
 
 
@@ -138,7 +141,7 @@ def list_tombstones(kb: str | os.PathLike[str]) -> list[Tombstone]:
 def _changing(workspace: Workspace) -> Iterator[Generation]:
     # Before the lock, which would make a workspace of any folder.
     current = workspace.current()
-    if not current.generation:
+    if not current.generation and not workspace.guidance.exists():
         remedy = "Check the path"
         if workspace.leftovers():
             remedy += ". If its first build did not finish, delete the folder, or finish it and forget then"

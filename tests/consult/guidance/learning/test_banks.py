@@ -124,7 +124,7 @@ def test_forgetting_leaves_banks_that_never_saw_the_lesson(workspace, english, t
 def test_an_imported_workspace_forgets_its_lessons_for_good(sample, odd, english, tmp_path):
     for name, kb in (("first", sample.kb), ("second", odd)):
         with KnowledgeBase(kb) as opened:
-            opened.export_snapshot(tmp_path / name)
+            opened.export(tmp_path / name, format="snapshot")
     workspace, lessons = Workspace(tmp_path / "imported"), english.lessons(3)
     units = dxgraph.import_snapshot(tmp_path / "first", workspace.root).units
     learn(workspace, english.departments, lessons)
@@ -136,3 +136,15 @@ def test_an_imported_workspace_forgets_its_lessons_for_good(sample, odd, english
     assert learn(workspace, english.departments, lessons).left_out == 1
     dxgraph.lift_tombstones(workspace.root, patients="p0-1")
     assert learn(workspace, english.departments, lessons).added == 1
+
+
+def test_a_new_folder_can_learn_forget_and_then_be_built_in(english, tmp_path, build, sample):
+    workspace, lessons = Workspace(tmp_path / "new"), english.lessons(3)
+    learn(workspace, english.departments, lessons)
+    assert dxgraph.list_tombstones(workspace.root) == []
+    assert dxgraph.forget(workspace.root, records="v0-2", workers=1).removed.lessons == 1
+    assert build(workspace.root, corpus=sample.corpus).status.units
+    learnt = learn(workspace, english.departments, lessons)
+    assert (learnt.unchanged, learnt.left_out) == (2, 1)
+    with pytest.raises(WorkspaceError, match="holds other files"):
+        learn(Workspace(tmp_path), english.departments, lessons)

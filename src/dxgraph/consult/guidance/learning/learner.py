@@ -1,7 +1,7 @@
 """Learns a hospital's answers from its lessons, and sorts those into experiences and reflections."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,7 @@ from dxgraph.consult.guidance.learning.evidence import Witness
 from dxgraph.consult.guidance.learning.forecast import Forecast, Marks
 from dxgraph.consult.guidance.learning.labels import Labels
 from dxgraph.consult.guidance.learning.wording import Floats
-from dxgraph.kb.banks import lesson_key
-from dxgraph.schema.ids import digest
+from dxgraph.kb.banks import content_of, lesson_key
 from dxgraph.schema.visits import Lesson, Visit
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -45,7 +44,7 @@ class Learner:
     ) -> None:
         self._departments, self._takes_advice = tuple(departments), True
         # By content, so that neither the order of rows nor their ids and sources change what is learnt.
-        self._lessons = sorted(lessons, key=lambda one: (_content(one), lesson_key(one)))
+        self._lessons = sorted(lessons, key=lambda one: (content_of(one), lesson_key(one)))
         self._labels = Labels(self._departments, self._lessons)
         self.labels = self._labels.names
         self._witness = Witness(self._labels, self._lessons, arrays)
@@ -147,10 +146,6 @@ class Learner:
         if scores is not None:
             columns = columns[np.argsort(-scores[columns], kind="stable")]
         return tuple(self.labels[column] for column in columns)
-
-
-def _content(lesson: Lesson) -> str:
-    return digest(astuple(lesson.visit), sorted(lesson.answer))
 
 
 def _batches(count: int) -> list[slice]:
