@@ -89,6 +89,7 @@ def said(table: ReadTable) -> set[tuple[str, str, str]]:
             "Gout,department,Rheumatology\nAsthma,belongs_to,Pulmonology\nGout,drug,colchicine\n",
         ),
         ("mongo.json", "\n".join(json.dumps({"_id": {"$oid": "5b"}, **row}) for row in (GOUT, ASTHMA))),
+        ("weights.json", json.dumps([GOUT | {"symptoms": {"toe pain": 0.9, "fever": True, "rash": 0}}, ASTHMA])),
         ("array.json", json.dumps([GOUT, ASTHMA], indent=2)),
         ("wrapped.json", json.dumps({"RECORDS": [GOUT, ASTHMA]}, indent=2)),
     ],

@@ -13,7 +13,8 @@ from dxgraph.schema.errors import InputError
 
 DERIVED = ("table_links", "table_nodes", "treated_in", "departments")
 FILES = {
-    "symptoms.csv": "Disease,Symptom_1,Symptom_2\nGout ,joint_pain,hot toe\ngout,joint_pain,\nPneumonia,cough,\n",
+    "symptoms.csv": "Disease,Symptom_1,Symptom_2\n"
+    "Gout ,joint_pain,hot toe\ngout,joint_pain,\nPneumonia,cough,\n",
     "doctors.csv": "Gout,Rheumatologist\npneumonia,Pulmonologist\n",
     "site.csv": "疾病,别名,症状,科室\n"
     '痛风性,"痛风",发热,内科 风湿免疫科\n'

@@ -9,7 +9,7 @@ from dxgraph.ingest.json_rows import json_texts, parse_object
 from dxgraph.ingest.parquet_rows import read_parquet_rows
 from dxgraph.ingest.rows import RowError
 from dxgraph.ingest.triples.grid import Cell, Grid, within_limits
-from dxgraph.ingest.triples.words import meaning_of
+from dxgraph.ingest.triples.words import entries, meaning_of
 from dxgraph.ingest.uris import Location
 from dxgraph.ingest.values import repair
 
@@ -73,7 +73,14 @@ def _add(grid: Grid, columns: dict[str, int], line: int, raw: str, pairs: Pairs)
 def _cell(value: object) -> Cell:
     if isinstance(value, list):
         return list(filter(None, _flat(value)))
-    return _text(value)
+    text = _text(value)
+    if text == NAMELESS and isinstance(value, tuple | dict):  # names with their weights, or with yes and no
+        return [repair(name) for name, mark in dict(value).items() if _is_yes(mark)]
+    return text
+
+
+def _is_yes(mark: object) -> bool:
+    return mark > 0 if isinstance(mark, int | float) else str(mark).casefold() in entries("cells", "yes")
 
 
 def _flat(items: list[object]) -> Iterator[str]:

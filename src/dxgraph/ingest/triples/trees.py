@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dxgraph.ingest.triples.words import HAN
 
 # These always mark a path. "-" and "/" also occur in names, such as "Hematology-Oncology".
-_ARROW = rf"-*>+|→|»|＞|::|\\| [-–—] |(?<=[{HAN}])\s?[-－–—]{{1,2}}\s?(?=[{HAN}])"
+_ARROW = rf"-{{0,2}}>+|→|»|＞|::|\\| [-–—] |(?<=[{HAN}])\s?[-－–—]{{1,2}}\s?(?=[{HAN}])"
 ARROWS = re.compile(_ARROW)
 
 
