@@ -79,7 +79,7 @@ class Witness:
         terms: sparse.csr_matrix,
         advice: Floats,
         predicted: Mapping[str, Floats],
-        odds: Mapping[str, Floats],
+        odds: Mapping[str, tuple[Floats, Floats]],
         own: slice | None,
     ) -> Evidence:
         labels, shape = self._labels, advice.shape
@@ -92,7 +92,8 @@ class Witness:
         spelling = labels.has_twin * np.where(labels.off_list, 1.0, -1.0)
         signs = {
             **{view: predicted[view][:, labels.department] for view in VIEWS},
-            **{f"{view}_odds": scores[:, labels.department] for view, scores in odds.items()},
+            **{f"{view}_odds": odds[view][0][:, labels.department] for view in odds},
+            **{f"{view}_telling": odds[view][1][:, labels.department] for view in odds},
             "advice": advice,
             "named": named,
             "named_in_full": named**4,
