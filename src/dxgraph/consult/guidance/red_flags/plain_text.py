@@ -33,7 +33,7 @@ def plain_text(source: str) -> PlainText:
     for match in _PIECE.finditer(folded):
         piece = match[0]
         if piece[0].isascii() and piece[0].isalpha():
-            piece = _respelt(piece.replace("'", ""))
+            piece = _respelt(_without_apostrophe(piece))
         elif piece[0].isspace() or piece[0] in "-_*\"'“”":
             piece = _gap(
                 piece, source[match.start() - 1 : match.start()], source[match.end() : match.end() + 1]
@@ -65,6 +65,12 @@ def _folded(character: str) -> str:
 def _replacements() -> dict[str, str]:
     pairs = (entry.split("=") for entry in word_list("replace"))
     return {wrong: right.replace("_", " ") for right, wrongs in pairs for wrong in wrongs.split(",")}
+
+
+def _without_apostrophe(word: str) -> str:
+    """Makes "hes" of "he's", and "throat" of "throat's"."""
+    stem, _, ending = word.partition("'")
+    return stem if ending == "s" and stem not in ("he", "she", "it", "who", "that", "there") else stem + ending
 
 
 def _respelt(word: str) -> str:
