@@ -1,0 +1,118 @@
+import json
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dxgraph.consult.guidance.red_flags import red_flags
+from dxgraph.consult.guidance.red_flags.rules import compiled, rules
+from dxgraph.ingest.visits import visit_of
+from dxgraph.schema.visits import RedFlag, Visit
+
+_CASES = Path(__file__).parents[3] / "benchmarks" / "red_flags_cases.jsonl"
+
+
+def names(text, age=None):
+    return [flag.name for flag in red_flags(replace(visit_of(text=text).visit, age=age))]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("It's like an elephant on my chest", "chest pain"),
+        ("no fever but chest pain", "chest pain"),
+        ("No fever, chest pain since noon", "chest pain"),
+        ("I've never had chest pain like this", "chest pain"),
+        ("I had a heart attack years ago and it feels the same", "chest pain"),
+        ("my CHEST 很痛", "chest pain"),
+        ("one side of dad’s face has dropped", "stroke signs"),
+        ("嘴歪了说话不清楚", "stroke signs"),
+        ("i cnt breeth", "trouble breathing"),
+        ("If I lie down I can't breathe", "trouble breathing"),
+        ("He's had asthma for years, he is gasping", "trouble breathing"),
+        ("没有力气喘不上气", "trouble breathing"),
+        ("呼吸困難", "trouble breathing"),
+        ("No, not breathing", "cardiac arrest"),
+        ("the cut won't stop bleeding", "heavy bleeding"),
+        ("血止不住", "heavy bleeding"),
+        ("不想活了", "suicidal intent or self harm"),
+        ("宝宝１０天，３８．５℃", "fever in a young infant"),
+        ("Doctor: Any chest pain?\nPatient: Yes.", "chest pain"),
+        ("患者：我爸摔倒了。\n医生：还有呼吸吗？\n患者：没有。", "cardiac arrest"),
+    ],
+)
+def test_an_emergency_is_named(text, name):
+    assert name in names(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No fever, chest pain or shortness of breath.",
+        "My chest doesn't hurt.",
+        "Chest pain: no",
+        "I am not suicidal.",
+        "I had a seizure ten years ago.",
+        "What if I get chest pain?",
+        "Doctor: Any chest pain?\nPatient: No.",
+        "Doctor: Any cough or chest pain?\nPatient: Yes, a cough, but no chest pain.",
+        "没有发烧、胸痛或呼吸困难",
+        "胸口不疼",
+        "三年前晕倒过",
+        "患者：咳嗽。\n医生：有没有胸痛？\n患者：有点流鼻涕。",
+    ],
+)
+def test_what_is_denied_past_supposed_or_only_asked_is_no_flag(text):
+    assert names(text) == []
+
+
+def test_a_fever_is_a_flag_by_age_and_temperature():
+    assert names("Temperature 38.4", age=0.1) == ["fever in a young infant"]
+    assert names("Temperature 36.8", age=0.1) == names("Temperature 38.4", age=4) == []
+
+
+def test_a_recurrent_complaint_is_a_flag_once_it_is_acute():
+    assert names("跑步后有时候喘不上气") == []
+    assert names("跑步后有时候喘不上气，今天坐着也这样") == ["trouble breathing"]
+    assert names("有时候胸痛", age=9) == []
+    assert names("有时候胸痛", age=50) == names("有时候胸痛") == ["chest pain"]
+
+
+def test_listed_symptoms_count_only_when_present():
+    visit = Visit(present=("cough", "chest_pain"), absent=("Shortness of breath",))
+    assert red_flags(visit) == [RedFlag("chest pain", "chest_pain")]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.text(max_size=30), st.sampled_from(["I took an overdose", "不想活了"]), st.text(max_size=30))
+def test_a_flag_quotes_the_text_exactly(before, sign, after):
+    text = f"{before}. {sign}. Help. {after}"
+    flags = red_flags(Visit(text))
+    assert flags
+    assert all(flag.text == text[flag.start : flag.end] for flag in flags)
+
+
+def test_every_pattern_compiles_in_some_language():
+    every = (rule for its_rules in rules().values() for rule in its_rules)
+    patterns = {part for rule in every for chain in rule.chains for part in (*chain.parts, rule.unless or "x")}
+    for pattern in (pattern.removeprefix("?") for pattern in patterns if not pattern.startswith("@")):
+        assert [compiled(pattern, "en"), compiled(pattern, "zh")] != [None, None], pattern
+
+
+def test_no_written_emergency_is_missed():
+    rows = map(json.loads, _CASES.read_text("utf-8").splitlines())
+    assert [row["text"] for row in rows if row["urgent"] and not names(row["text"])] == []
+
+
+@pytest.mark.parametrize("piece", ["no chest pain, ", "没有胸痛、"])
+def test_time_is_about_linear(piece):
+    def seconds(repeats):
+        started = time.process_time()
+        red_flags(Visit(piece * repeats))
+        return time.process_time() - started
+
+    seconds(1)
+    assert seconds(400) < 24 * seconds(50)
