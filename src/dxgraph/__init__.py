@@ -30,6 +30,7 @@ from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.consult.diagnoser import Diagnoser
+    from dxgraph.consult.guidance.dialogues import write_dialogues
     from dxgraph.queries.diff import diff
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -86,6 +87,7 @@ __all__ = [
     "list_tombstones",
     "train",
     "verify",
+    "write_dialogues",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -103,6 +105,7 @@ _LAZY = {
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
+    "write_dialogues": "dxgraph.consult.guidance.dialogues",
 }
 
 if not TYPE_CHECKING:

@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--count", type=options.count, default=100, metavar="N", help="default: 100")
     parser.add_argument("--seed", type=options.count, default=0, metavar="S", help="default: 0")
     parser.add_argument(
-        "--language", choices=("en", "zh"), help="default: that of --departments, else English if the graph has it"
+        "--language",
+        choices=("en", "zh"),
+        help="default: that of --departments, else English if the graph has it",
     )
     parser.add_argument(
         "--departments",

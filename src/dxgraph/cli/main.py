@@ -12,6 +12,7 @@ from dxgraph.cli import (
     build,
     demo,
     diagnose,
+    dialogues,
     diff,
     display,
     evaluate,
@@ -44,6 +45,7 @@ _COMMANDS = (
     forget,
     evaluate,
     train,
+    dialogues,
 )
 
 

@@ -97,7 +97,9 @@ def test_a_flag_quotes_the_text_exactly(before, sign, after):
 
 def test_every_pattern_compiles_in_some_language():
     every = (rule for its_rules in rules().values() for rule in its_rules)
-    patterns = {part for rule in every for chain in rule.chains for part in (*chain.parts, rule.unless or "x")}
+    patterns = {
+        part for rule in every for chain in rule.chains for part in (*chain.parts, rule.unless or "x")
+    }
     for pattern in (pattern.removeprefix("?") for pattern in patterns if not pattern.startswith("@")):
         assert [compiled(pattern, "en"), compiled(pattern, "zh")] != [None, None], pattern
 

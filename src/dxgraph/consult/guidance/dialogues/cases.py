@@ -42,7 +42,9 @@ class Cases:
         self._names: dict[str, Named] = {}
         for table in (triples.concepts, triples.departments):
             for row in table.select(["id", "name", "synonyms"]).to_pylist():
-                names = (name for name in (row["name"], *row["synonyms"]) if is_chinese(name) == (language == "zh"))
+                names = (
+                    name for name in (row["name"], *row["synonyms"]) if is_chinese(name) == (language == "zh")
+                )
                 if name := next(names, None):
                     self._names[row["id"]] = Named(row["id"], " ".join(name.split()))
         self._symptoms: dict[str, dict[str, str]] = defaultdict(dict)
@@ -57,7 +59,9 @@ class Cases:
                 self._departments[disease].append(department)
                 self._seen_in[department].append(disease)
         # "Surgery" is no answer for a disease that also has "Urology".
-        self._parents = dict(zip(*(triples.departments[key].to_pylist() for key in ("id", "parents")), strict=True))
+        self._parents = dict(
+            zip(*(triples.departments[key].to_pylist() for key in ("id", "parents")), strict=True)
+        )
 
     def drawn(self, chance: random.Random) -> Iterator[Case]:
         """Every usable disease once, in a random order, and then again. It ends only if none is usable."""
@@ -95,7 +99,9 @@ class Cases:
 
     def _patients(self, disease: str, department: str, chance: random.Random) -> list[Patient]:
         """Adults first, since a disease that is only a child's mostly says so, or has a child's department."""
-        fitting = sorted(who_can_have(self._names[disease].name) & who_can_attend(self._names[department].name))
+        fitting = sorted(
+            who_can_have(self._names[disease].name) & who_can_attend(self._names[department].name)
+        )
         chance.shuffle(fitting)
         return sorted(fitting, key=lambda patient: patient.years not in _USUAL_AGES)
 

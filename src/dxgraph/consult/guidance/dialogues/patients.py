@@ -30,9 +30,15 @@ _EVERYONE = frozenset(Patient(years, sex) for years in range(91) for sex in _SEX
 @functools.cache
 def _limits() -> list[tuple[re.Pattern[str], frozenset[Patient]]]:
     limits = []
-    for rule in tomllib.loads((resources.files(__package__) / "data/patients.toml").read_text("utf-8"))["only"]:
+    for rule in tomllib.loads((resources.files(__package__) / "data/patients.toml").read_text("utf-8"))[
+        "only"
+    ]:
         youngest, oldest = rule.get("ages", (0, 90))
-        fitting = (one for one in _EVERYONE if youngest <= one.years <= oldest and rule.get("sex", one.sex) == one.sex)
+        fitting = (
+            one
+            for one in _EVERYONE
+            if youngest <= one.years <= oldest and rule.get("sex", one.sex) == one.sex
+        )
         limits.append((re.compile(rule["names"], re.IGNORECASE), frozenset(fitting)))
     return limits
 

@@ -54,7 +54,9 @@ def write_dialogues(
         if first := next(cases, None):
             with atomically(path) as draft, draft.open("w", encoding="utf-8") as file:
                 for number, case in enumerate(itertools.islice(itertools.chain([first], cases), count)):
-                    row = _row(case, templates[tried], chance) | ({"departments": hospital} if hospital else {})
+                    row = _row(case, templates[tried], chance) | (
+                        {"departments": hospital} if hospital else {}
+                    )
                     file.write(json_line({"id": digest(number, row), **row}) + "\n")
             return
     raise InputError(
@@ -72,7 +74,9 @@ def _row(case: Case, templates: dict[str, Any], chance: random.Random) -> dict[s
     lines = [templates["patient"] + _complaint(case, templates, chance)]
     for symptom, answer in asked:
         for speaker, intent in (("staff", "inquiry"), ("patient", answer)):
-            lines.append(templates[speaker] + chance.choice(templates[intent]).format(symptom=_spoken(symptom)))
+            lines.append(
+                templates[speaker] + chance.choice(templates[intent]).format(symptom=_spoken(symptom))
+            )
     return {
         "source": SOURCE,
         "text": "\n".join(lines),

@@ -70,7 +70,9 @@ def _replacements() -> dict[str, str]:
 def _without_apostrophe(word: str) -> str:
     """Makes "hes" of "he's", and "throat" of "throat's"."""
     stem, _, ending = word.partition("'")
-    return stem if ending == "s" and stem not in ("he", "she", "it", "who", "that", "there") else stem + ending
+    return (
+        stem if ending == "s" and stem not in ("he", "she", "it", "who", "that", "there") else stem + ending
+    )
 
 
 def _respelt(word: str) -> str:
