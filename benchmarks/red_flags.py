@@ -46,9 +46,8 @@ def measure(path: Path, show: bool) -> None:
     print(f"{path.name}: {1000 * (time.process_time() - started) / len(rows):.1f} ms a row")
     for urgent, kind in ((True, "emergencies"), (False, "ordinary rows")):
         if totals[urgent]:
-            print(
-                f"  {flagged[urgent]} of {totals[urgent]} {kind} flagged ({flagged[urgent] / totals[urgent]:.1%})"
-            )
+            share = flagged[urgent] / totals[urgent]
+            print(f"  {flagged[urgent]} of {totals[urgent]} {kind} flagged ({share:.1%})")
     if names:
         print("  on ordinary rows:", ", ".join(f"{name} {count}" for name, count in names.most_common()))
 

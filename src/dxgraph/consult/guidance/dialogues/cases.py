@@ -98,7 +98,7 @@ class Cases:
         return None
 
     def _patients(self, disease: str, department: str, chance: random.Random) -> list[Patient]:
-        """Adults first, since a disease that is only a child's mostly says so, or has a child's department."""
+        """Adults first, since a child's disease mostly says so, or has a child's department."""
         fitting = sorted(
             who_can_have(self._names[disease].name) & who_can_attend(self._names[department].name)
         )
@@ -118,7 +118,7 @@ class Cases:
         return [one for one in named.values() if patient in who_can_have(one.name)]
 
     def _denied(self, disease: str, department: str, patient: Patient, chance: random.Random) -> list[Named]:
-        """What a nurse would ask to rule out: symptoms of the department's other diseases, and not of this."""
+        """What a nurse would rule out: symptoms of the department's other diseases, and not of this."""
         own = [self._names[id].name.casefold() for id in (disease, *self._symptoms[disease])]
         rivals = chance.choices(self._seen_in[department], k=3)
         others = [
