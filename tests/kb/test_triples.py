@@ -45,15 +45,15 @@ def test_a_pair_has_one_edge_that_says_who_agrees(opened, unconfirmed):
         unconfirmed=unconfirmed,
     )
     assert [tuple(row.values()) for row in rows] == [
+        ("arthralgia", "validated", "unit+table", True, ["more.csv", "signs.csv"]),
         ("fatigue", "imported", "unit+table" if unconfirmed else "table", unconfirmed, ["signs.csv"]),
         ("hot toe", "imported", "table", False, ["signs.csv"]),
-        ("joint pain", "validated", "unit+table", True, ["more.csv", "signs.csv"]),
     ]
 
 
 def test_a_triple_says_what_is_behind_each_half(opened):
     triples = names(opened.triples())
-    agreed, imported = (triples[one, "gout", "Rheumatology"] for one in ("joint pain", "hot toe"))
+    agreed, imported = (triples[one, "gout", "Rheumatology"] for one in ("arthralgia", "hot toe"))
     assert (agreed.status, opened.unit(agreed.unit).finding) == ("validated", agreed.symptom)
     assert [(one.file, one.rows) for one in agreed.symptom_origins] == [("more.csv", [2]), ("signs.csv", [2])]
     reasons = {one.basis: one for one in agreed.department_origins}
@@ -73,22 +73,29 @@ def test_why_names_the_tables_and_promotes_nothing(opened, tabled, cli):
         ("imported", 0, [("signs.csv", [5])]),
         ("imported", 0, [("site.csv", [2])]),
     ]
-    assert [opened.why(*pair).code for pair in (("哭闹", "积食"), ("fever", "bunion"))] == ["never_proposed"] * 2
+    assert [opened.why(*pair).code for pair in (("哭闹", "积食"), ("fever", "bunion"))] == [
+        "never_proposed"
+    ] * 2
     said = " ".join(cli("why", "joint pain", "measles", "--kb", tabled).stdout.split())
-    assert all(words in said for words in (": imported.", "denies it", "does not cause", "signs.csv", "row 4"))
+    assert all(
+        words in said for words in (": imported.", "denies it", "does not cause", "signs.csv", "row 4")
+    )
 
 
 def test_chinese_names_resolve(opened):
     graph = opened.graph()
     assert [(hit.name, hit.matched, hit.units) for hit in graph.search("夜哭")] == [("夜啼", "小儿夜哭", 0)]
-    assert [(row.disease, row.imported) for row in graph.rank("哭闹，拒奶")] == [("夜啼", True), ("积食", True)]
+    assert [(row.disease, row.imported) for row in graph.rank("哭闹，拒奶")] == [
+        ("夜啼", True),
+        ("积食", True),
+    ]
     assert graph.departments_for("哭闹、拒奶")[0].department == "哄睡室"
     assert [(row.disease, row.department) for row in graph.seen_by("儿科")] == [("夜啼", "哄睡室")]
     assert graph.seen_by("儿科", parts=False) == []
     assert graph.seen_by("rheumatologist") == graph.seen_by("风湿免疫科") != []
     assert [hit.name for hit in graph.search("哄睡", kind="department")] == ["哄睡室"]
-    with pytest.raises(QueryError, match="closest are: Rheumatology"):
-        graph.seen_by("rheumatolgy")
+    with pytest.raises(QueryError, match="closest are: Mole Clinic"):
+        graph.seen_by("Mole Clinci")
 
 
 def test_a_disease_with_only_a_department_is_kept(opened):
@@ -99,6 +106,7 @@ def test_a_tables_tree_stays_and_an_unconfirmed_diseases_department_goes(opened)
     query = "MATCH (p:Department) RETURN p.name AS name"
     shown = {row["name"] for row in opened.cypher(query)}
     assert {"Mole Clinic", "Dermatology", "Urology"} <= shown
+    assert "Ophthalmology" in {row["name"] for row in opened.cypher(query, unconfirmed=True)} - shown
     assert opened.status().departments == len(shown)
     assert opened.graph().seen_by("Dermatology") == []
     assert [row.disease for row in opened.graph(unconfirmed=True).seen_by("Dermatology")] == ["psoriasis"]
@@ -119,8 +127,8 @@ def test_exports_keep_units_and_imported_links_apart(opened, tabled, cli, tmp_pa
     name = {node["id"]: node["name"] for node in nodes}
     found = {(name[edge["subject"]], name[edge["object"]]): edge for edge in edges}
     assert len(found) == len(edges)
-    assert [found["gout", one]["status"] for one in ("joint pain", "hot toe")] == ["validated", "imported"]
-    assert found["gout", "joint pain"]["tables"] == "more.csv|signs.csv"
+    assert [found["gout", one]["status"] for one in ("arthralgia", "hot toe")] == ["validated", "imported"]
+    assert found["gout", "arthralgia"]["tables"] == "more.csv|signs.csv"
     assert found["gout", "Rheumatology"]["supporting_text"] == REFERRAL
     assert found["Mole Clinic", "Dermatology"]["predicate"] == "biolink:part_of"
 
@@ -143,7 +151,7 @@ def test_a_snapshot_gives_the_same_answers_and_bytes(opened, tmp_path):
 
 @pytest.mark.parametrize("format", ["snapshot", "neo4j", "kgx"])
 def test_withholding_blanks_a_referral_and_leaves_out_a_table(opened, format, tmp_path):
-    private = ("referred to", "夜啼", "拒奶", "site.csv", "Mole Clinic")
+    private = ("referred to", "夜啼", "拒奶", "哄睡室", "Mole Clinic")
     opened.export(tmp_path / "whole", format)
     opened.export(tmp_path / "less", format, withhold=["compass", "SITE.csv", "tree.csv"])
     whole, less = text_in(tmp_path / "whole"), text_in(tmp_path / "less")
@@ -156,9 +164,11 @@ def test_diff_counts_links_and_lists_them_if_asked(opened, tabled, cli, tmp_path
     assert dxgraph.verify(tmp_path / "v1").ok
     result = cli("diff", tmp_path / "v1", tabled, "--json")
     assert (result.stdout, "3 added, 0 removed, 1 revised" in result.stderr) == ("", True)
-    assert [(one.change, one.link, one.object.name) for one in dxgraph.diff_links(tabled, tmp_path / "v1")] == [
-        *(("removed", "symptom", name) for name in ("fatigue", "hot toe", "joint pain")),
-        ("revised", "symptom", "joint pain"),
+    assert [
+        (one.change, one.link, one.object.name) for one in dxgraph.diff_links(tabled, tmp_path / "v1")
+    ] == [
+        *(("removed", "symptom", name) for name in ("fatigue", "hot toe", "arthralgia")),
+        ("revised", "symptom", "arthralgia"),
     ]
 
 
@@ -198,7 +208,9 @@ def test_a_snapshot_whose_links_are_unsound_is_refused(table, change, fault, tmp
     content = with_tables(generate(30), 20, 0)
     held = getattr(content, table)
     first, *rest = held.to_pylist()
-    write_snapshot(replace(content, **{table: pa.Table.from_pylist([first | change, *rest], held.schema)}), tmp_path)
+    write_snapshot(
+        replace(content, **{table: pa.Table.from_pylist([first | change, *rest], held.schema)}), tmp_path
+    )
     assert any(fault in one for one in dxgraph.verify(tmp_path).faults)
     with pytest.raises(InputError, match="damaged"):
         dxgraph.import_snapshot(tmp_path, tmp_path / "kb")

@@ -74,6 +74,7 @@ def _department(chance, number):
         "name": f"ward {number}",
         "synonyms": [f"第{number}科"] * (number % 2),
         "parents": [f"P:{parent:02}" for parent in sorted(parents)],
+        "origins": _tables(chance) if number >= _DEPARTMENTS else [],
     }
 
 

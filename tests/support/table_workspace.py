@@ -4,6 +4,8 @@ REFERRAL = "Patients with gout should be referred to a rheumatologist."
 PASSAGES = [
     {"id": "c1", "source": "Compass", "title": "Gout", "text": REFERRAL},
     {"id": "c2", "source": "Compass", "title": "Psoriasis", "text": "Symptoms of psoriasis include a rash."},
+    {"id": "c3", "source": "Compass", "title": "Cystitis", "text": "Symptoms of cystitis include fever."},
+    {"id": "c4", "source": "Compass", "title": "Glaucoma", "text": "Symptoms of glaucoma include headache."},
 ]
 TABLES = {
     # Against the corpus, these are validated, unconfirmed, denied, and unheard of.

@@ -60,8 +60,8 @@ class Content:
         return entries.append_column("unit", self.units["id"].take(lists.value_parent_indices()))
 
     def origins(self) -> pa.Table:
-        """One row for each origin of each link."""
-        return pa.concat_tables(origins_of(getattr(self, name)) for name in ("table_links", "treated_in"))
+        """One row for each origin of each link and department."""
+        return pa.concat_tables(origins_of(getattr(self, name)) for name in LINK_TABLES)
 
     def count_triples(self) -> int:
         return count_triples(symptom_links(self.units, self.table_links), self.treated_in)
@@ -77,13 +77,10 @@ class Content:
         units = with_confidence(self.units, least)
         symptoms = pair_keys(units.filter(pc.equal(units["relation"], "symptom")))
         agreeing = self.table_links.filter(pc.is_in(pair_keys(self.table_links), symptoms))
-        narrowed = self.with_links(agreeing, among(self.treated_in, "disease", units["disease"]))
+        narrowed = replace(
+            self, table_links=agreeing, treated_in=among(self.treated_in, "disease", units["disease"])
+        )
         return replace(of_units(narrowed, units), min_confidence=least)
-
-    def with_links(self, table_links: pa.Table, treated_in: pa.Table) -> "Content":
-        """With only these of its links. `of_units` then drops the concepts that the others needed."""
-        departments = needed_departments(self.departments, self.treated_in, treated_in)
-        return replace(self, table_links=table_links, treated_in=treated_in, departments=departments)
 
     def hiding_counts_below(self, min_count: int) -> "Content":
         """Zero is hidden too. Otherwise a hidden count would tell that there is such a patient."""
@@ -165,9 +162,12 @@ def of_units(content: Content, units: pa.Table) -> Content:
         "Finding": [units["finding"], imported["finding"]],
         "Disease": [units["disease"], imported["disease"], from_tables(content.treated_in)["disease"]],
     }
+    treated_in = among(content.treated_in, "disease", *named["Disease"])
     passages = content.passages.filter(pc.is_in(content.passages["key"], _cited_keys(units)))
     return replace(
-        content.with_links(imported, among(content.treated_in, "disease", *named["Disease"])),
+        content,
+        treated_in=treated_in,
+        departments=needed_departments(content.departments, treated_in),
         units=units,
         concepts=_concepts(content.concepts, named),
         passages=in_order(passages, "key"),

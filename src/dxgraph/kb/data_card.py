@@ -8,9 +8,10 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~]")
 _CARD = """\
 # A diagnostic knowledge graph
 
-This snapshot holds {units:,} validated units on {diseases:,} diseases and {findings:,} findings, with the \
-{passages:,} passages that they cite. A unit says that a finding is a symptom, cause or risk factor of a \
-disease. It is validated when one passage explains it and a passage of another article confirms it.
+This snapshot holds {units:,} validated units{imported} on {diseases:,} diseases and {findings:,} findings, \
+with the {passages:,} passages that the units cite. A unit says that a finding is a symptom, cause or risk \
+factor of a disease. It is validated when one passage explains it and a passage of another article \
+confirms it.
 
 It is for research. The units were read from text by {reader}, some of them are wrong, and a missing \
 unit is no evidence against a link. Read the quotes, and do not use it to make decisions about patients.
@@ -68,7 +69,7 @@ _LINKS = """
 There are {triples:,} triples of a symptom, a disease and a department. Their symptoms are those of \
 validated units, and {imported_links:,} links imported from tables. A table's link is never validated on its \
 own word. {treated_in:,} links say which of {departments:,} departments sees a disease, and none of those is \
-validated. The counts of diseases and findings include those that only tables have.
+validated.
 
 | basis | source | file | links | quotes |
 | --- | --- | --- | --- | --- |
@@ -105,6 +106,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
     models = "\n".join(map(_model_row, manifest["models"]))
     links = manifest["links"]
     origins = "\n".join(map(_origin_row, links["origins"]))
+    has_tables = any(one["basis"] == "table" for one in links["origins"])
     return _CARD.format_map(
         {
             **manifest,
@@ -115,6 +117,7 @@ def data_card(manifest: Mapping[str, Any]) -> str:
             "sources": "\n".join(map(_source_row, manifest["sources"])),
             "reader": "a program that used the language models named below" if models else "a program",
             "models": _MODELS.format(rows=models) if models else "",
+            "imported": " and links imported from tables," if has_tables else "",
             "links": _LINKS.format_map(links | {"rows": origins}) if origins else "",
             "vocabularies": ", ".join(map(_plain, manifest["vocabularies"])) or "none",
             "min_count": f"Counts below {min_count:,} are hidden."

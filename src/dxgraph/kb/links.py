@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -33,13 +34,13 @@ def origins_of(links: pa.Table) -> pa.Table:
 
 
 def with_origins(links: pa.Table, origins: pa.Table) -> pa.Table:
-    """`origins` are from `origins_of`, filtered or changed. A link that has none left goes."""
-    if not len(origins):
-        return links[:0]
-    numbers, counts = pc.value_counts(origins["link"]).flatten()
-    offsets = pa.concat_arrays([pa.array([0]), pc.cumulative_sum(counts)]).cast(pa.int32())
-    lists = pa.ListArray.from_arrays(offsets, origins.select(ORIGIN.names).to_struct_array().combine_chunks())
-    return links.take(numbers).set_column(links.schema.get_field_index("origins"), "origins", lists)
+    """`origins` are from `origins_of`, filtered or changed."""
+    offsets = np.searchsorted(origins["link"].to_numpy(), np.arange(len(links) + 1))
+    columns = [origins[name].combine_chunks() for name in ORIGIN.names]
+    lists = pa.ListArray.from_arrays(
+        offsets.astype(np.int32), pa.StructArray.from_arrays(columns, fields=ORIGIN)
+    )
+    return links.set_column(links.schema.get_field_index("origins"), "origins", lists)
 
 
 def from_tables(links: pa.Table) -> pa.Table:
@@ -65,20 +66,14 @@ def origins_in_text(text: str) -> list[dict[str, Any]]:
     return [_BLANK_ORIGIN | one for one in json.loads(text)]
 
 
-def needed_departments(departments: pa.Table, treated_in: pa.Table, kept: pa.Table) -> pa.Table:
-    """Without those that only the rest of `treated_in` needed. One that no link needs is of a table."""
+def needed_departments(departments: pa.Table, treated_in: pa.Table) -> pa.Table:
+    """Those that see a disease or are in a table's tree, and all that these are part of."""
     parents = dict(zip(departments["id"].to_pylist(), departments["parents"].to_pylist(), strict=True))
-
-    def with_wholes(ids: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        new = set(ids)
-        while new:
-            found |= new
-            new = {parent for id in new for parent in parents.get(id) or ()} - found
-        return found
-
-    unlinked = parents.keys() - with_wholes(pc.unique(treated_in["department"]).to_pylist())
-    needed = with_wholes({*unlinked, *pc.unique(kept["department"]).to_pylist()})
+    needed: set[str] = set()
+    new = {*from_tables(departments)["id"].to_pylist(), *pc.unique(treated_in["department"]).to_pylist()}
+    while new:
+        needed |= new
+        new = {parent for id in new for parent in parents.get(id) or ()} - needed
     return departments.filter(pc.is_in(departments["id"], pa.array(list(needed), pa.string())))
 
 

@@ -81,22 +81,23 @@ def _department_edges(links: pa.Table) -> pa.Table:
     return _with_provenance(edges.append_column("basis", bases), links)
 
 
-def _with_provenance(edges: pa.Table, links: pa.Table) -> pa.Table:
+def _with_provenance(rows: pa.Table, links: pa.Table) -> pa.Table:
     files, texts = [], []
     for batch in links.select(["origins"]).to_batches(max_chunksize=20_000):
         for origins in batch[0].to_pylist():
             files.append(files_in(origins or ()) or None)
             texts.append(origins_as_text(origins) if origins else None)
-    edges = edges.append_column("tables", pa.array(files, pa.list_(pa.string())))
-    return edges.append_column("origins", pa.array(texts, pa.string()))
+    rows = rows.append_column("tables", pa.array(files, pa.list_(pa.string())))
+    return rows.append_column("origins", pa.array(texts, pa.string()))
 
 
 def _department_nodes(content: Content) -> pa.Table:
     units, links = content.units.select(["disease", "status"]), content.treated_in
     shown = (units.filter(pc.field("status") == "validated"), content.table_links, from_tables(links))
     kept = among(links, "disease", *(rows["disease"] for rows in shown))
-    needed = needed_departments(content.departments, links, kept)["id"].combine_chunks()
+    needed = needed_departments(content.departments, kept)["id"].combine_chunks()
     nodes = content.departments.rename_columns({"parents": "dx_parents"})
+    nodes = _with_provenance(nodes.drop_columns("origins"), nodes)
     return nodes.append_column("dx_unconfirmed", pc.invert(pc.is_in(nodes["id"], needed)))
 
 

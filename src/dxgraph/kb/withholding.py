@@ -66,7 +66,14 @@ def _without_tables_of(content: Content, folded: set[str]) -> Content:
         is_lost = pc.and_(is_withheld, pc.equal(origins["basis"], "table"))
         return with_origins(links, _emptied(origins, "quote", is_withheld).filter(pc.invert(is_lost)))
 
-    return of_units(content.with_links(kept(content.table_links), kept(content.treated_in)), content.units)
+    has_origins = pc.list_value_length(pc.field("origins")) > 0
+    less = replace(
+        content,
+        table_links=kept(content.table_links).filter(has_origins),
+        treated_in=kept(content.treated_in).filter(has_origins),
+        departments=kept(content.departments),
+    )
+    return of_units(less, content.units)
 
 
 def _emptied(table: pa.Table, column: str, where: pa.Array) -> pa.Table:

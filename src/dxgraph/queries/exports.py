@@ -25,6 +25,7 @@ from dxgraph.queries.triple_rows import triples_in
 from dxgraph.queries.units import UnitReader
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.jsonl import json_line
+from dxgraph.schema.results import Triple
 
 
 def to_withhold(generation: Generation, sources: str | Iterable[str]) -> list[str]:
@@ -33,8 +34,8 @@ def to_withhold(generation: Generation, sources: str | Iterable[str]) -> list[st
     if not names:
         return []
     known = set(_passage_sources(generation))
-    for table in ("table_links", "treated_in"):
-        origins = origins_of(generation.read(table, LINK_TABLES[table]))
+    for table, schema in LINK_TABLES.items():
+        origins = origins_of(generation.read(table, schema))
         known.update(*(pc.unique(origins[column]).to_pylist() for column in ("source", "file")))
     return _spelt_as_held(names, sorted(known - {""}))
 
@@ -105,7 +106,16 @@ def _write_jsonl(content: Content, path: Path) -> None:
 
 def _write_triples(content: Content, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json_line(asdict(triple)) + "\n" for triple in triples_in(content))
+        file.writelines(json_line(_fields(triple)) + "\n" for triple in triples_in(content))
+
+
+def _fields(triple: Triple) -> dict[str, object]:
+    """What `asdict` gives, in a fraction of its time."""
+    concepts = {name: vars(getattr(triple, name)) for name in ("symptom", "disease", "department")}
+    origins = {
+        name: [*map(vars, getattr(triple, name))] for name in ("symptom_origins", "department_origins")
+    }
+    return vars(triple) | concepts | origins
 
 
 def _is_earlier_snapshot(names: set[str], files: Sequence[str]) -> bool:

@@ -35,7 +35,9 @@ def read_triples(runner: Runner) -> TripleTables:
 
 def read_departments(runner: Runner) -> pa.Table:
     rows = [
-        row | {"synonyms": row["synonyms"] or [], "parents": row["parents"] or []}  # null in Neo4j
+        row
+        | {"synonyms": row["synonyms"] or [], "parents": row["parents"] or []}  # null in Neo4j
+        | {"origins": origins_in_text(row["origins"] or "[]")}
         for row in runner.run("whole/departments")
     ]
     return in_order(pa.Table.from_pylist(rows, DEPARTMENTS), "id")

@@ -36,6 +36,7 @@ NODE_PROPERTIES = {
             ("id", _TEXT),
             ("name", _TEXT),
             ("synonyms", _TEXTS),
+            ("origins", _TEXT),  # as an edge's
             ("dx_parents", _TEXTS),
             ("dx_unconfirmed", pa.bool_()),  # whether it is there only for unconfirmed units' diseases
         ]

@@ -46,7 +46,8 @@ _ORIGINS = ("origins", pa.list_(ORIGIN))
 # Symptoms that tables give to diseases, by concept id.
 TABLE_LINKS = pa.schema([("finding", _TEXT), ("disease", _TEXT), _ORIGINS])
 TREATED_IN = pa.schema([("disease", _TEXT), ("department", _TEXT), _ORIGINS])
-DEPARTMENTS = pa.schema([("id", _TEXT), ("name", _TEXT), ("synonyms", _TEXTS), ("parents", _TEXTS)])
+# A department's origins are the rows of tables that place it in a tree. Most have none.
+DEPARTMENTS = pa.schema([("id", _TEXT), ("name", _TEXT), ("synonyms", _TEXTS), ("parents", _TEXTS), _ORIGINS])
 
 # Every symptom of every disease, once. `unit` is empty, and `confidence` null, if only tables have it.
 SYMPTOM_LINKS = pa.schema(

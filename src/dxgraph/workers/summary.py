@@ -114,7 +114,7 @@ def _triple_counts(generation: Generation) -> dict[str, int]:
             among(imported, "disease", diseases[-1]), imported.column_names, join_type="left anti"
         )
         triples += count_triples(own, treated_in)
-    needed = needed_departments(departments, treated_in, among(treated_in, "disease", *diseases))
+    needed = needed_departments(departments, among(treated_in, "disease", *diseases))
     return {"triples": triples, "imported_links": len(imported), "departments": len(needed)}
 
 

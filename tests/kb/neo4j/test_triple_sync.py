@@ -24,7 +24,9 @@ def test_only_what_differs_is_written(database, tmp_path):
     content = with_tables(generate(150, 1), 80, 1)
     database.sync(as_workspace(content, tmp_path / "kb"))
     pairs = {(unit["finding"], unit["disease"], unit["relation"]) for unit in content.units.to_pylist()}
-    agreeing = [(row["finding"], row["disease"], "symptom") in pairs for row in content.table_links.to_pylist()]
+    agreeing = [
+        (row["finding"], row["disease"], "symptom") in pairs for row in content.table_links.to_pylist()
+    ]
     fewer = content.table_links.filter([number != agreeing.index(True) for number in range(len(agreeing))])
     report = database.sync(as_workspace(replace(content, table_links=fewer), tmp_path / "kb"))
     assert (report.created, report.updated, report.removed) == (0, 3, 0)  # the edge and its two ends

@@ -8,7 +8,7 @@ from typing import Any
 from dxgraph.language.departments import standard, with_ancestors
 from dxgraph.language.lexicon_links import name_key
 from dxgraph.schema.ids import digest
-from dxgraph.workers.triples.said import Said
+from dxgraph.workers.triples.said import Said, origins
 
 # How often a table must list one department after another, and never otherwise, for them to be a path.
 _LEAST_ROWS = 3
@@ -24,6 +24,7 @@ class Tree:
         self._standard = {one.id: one for one in with_ancestors([*self._ids.values(), *built_in])}
         self._parents = defaultdict(set, {id: set(one.parents) for id, one in self._standard.items()})
         self._rows = [list(row) for _, row in groupby(treated, lambda fact: (*fact[:3], fact.subject))]
+        self._origins = origins(((self._ids[fact.subject], ""), fact) for fact in parts)
         stated = {(self._ids[fact.subject], self._ids[fact.object]) for fact in parts if fact.object}
         for child, parent in (*sorted(stated), *sorted(self._shown_by_lists())):
             if child not in self._lineage(parent) and parent not in self._lineage(child):
@@ -47,7 +48,8 @@ class Tree:
             known = self._standard.get(id)
             built_in = [known.name, *known.synonyms] if known else []
             name, *synonyms = dict.fromkeys([*built_in, *spellings[id]])
-            rows.append({"id": id, "name": name, "synonyms": synonyms, "parents": sorted(self._parents[id])})
+            place = {"parents": sorted(self._parents[id]), "origins": self._origins[id, ""]}
+            rows.append({"id": id, "name": name, "synonyms": synonyms, **place})
         return rows
 
     def _shown_by_lists(self) -> set[tuple[str, str]]:

@@ -2,4 +2,4 @@
 // :param {unconfirmed: false}
 MATCH (p:Department)
 WHERE p.dx_unconfirmed IS NOT NULL AND ($unconfirmed OR NOT p.dx_unconfirmed)
-RETURN p.id AS id, p.name AS name, p.synonyms AS synonyms, p.dx_parents AS parents
+RETURN p.id AS id, p.name AS name, p.synonyms AS synonyms, p.dx_parents AS parents, p.origins AS origins
