@@ -100,19 +100,25 @@ class TestOneNode:
         assert "read passages" not in resumed
         assert export(tmp_path / "kb") == expected
 
-    def test_a_program_that_has_imported_ray_builds_twice(self, kb, sample, environment):
+    def test_a_program_that_has_imported_ray_builds_twice(self, kb, sample, environment, jsonl, build):
+        table = jsonl([{"disease": "Gout", "symptom": ["fever", "趾痛"], "department": "风湿科"}])
+        local = shutil.copytree(kb, kb.with_name("local"))
+        build(local, vocab=sample.vocab, triples=table, workers=1)
         script = """
 import os, sys, ray, dxgraph
 before = dict(os.environ)
-assert dxgraph.build(sys.argv[1], vocab=sys.argv[2], ray=True, workers=1).changed
+assert dxgraph.build(sys.argv[1], vocab=sys.argv[2], triples=sys.argv[3], ray=True, workers=1).changed
 assert dxgraph.forget(sys.argv[1], records="r1", ray=True, workers=1).changed
 assert not ray.is_initialized()
 assert os.environ["HOME"] == before["HOME"] and "RAY_AUTH_TOKEN" not in os.environ
 """
         with closing(Network()) as network:
-            command = [*network.prefix, sys.executable, "-c", script, kb, sample.vocab]
+            command = [*network.prefix, sys.executable, "-c", script, kb, sample.vocab, table]
             subprocess.run(command, env=environment, check=True, timeout=300)
             assert network.tries_to_get_out() == 0
+        with dxgraph.KnowledgeBase(kb) as on_ray, dxgraph.KnowledgeBase(local) as here:
+            assert on_ray.triples() == here.triples()
+            assert "趾痛" in on_ray.triples().concepts["name"].to_pylist()
 
     @pytest.mark.parametrize(
         ("address", "message"),

@@ -92,7 +92,7 @@ def build(
         "triples": as_list(triples),
         "vocab": as_list(vocab),
     }
-    inputs = find_inputs(patterns, source, columns, workspace.root)
+    inputs = find_inputs(patterns, source, workspace.root, columns)
     if not inputs.all_files and not workspace.current().generation:
         raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or tables of triples")
     published = [file for path in as_list(embeddings) for file in find_published(Path(path))]

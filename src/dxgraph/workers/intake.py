@@ -54,7 +54,7 @@ class Inputs:
 
 
 def find_inputs(
-    patterns: dict[Kind, Paths], source: str | None, columns: str | None, workspace: Path
+    patterns: dict[Kind, Paths], source: str | None, workspace: Path, columns: str | None = None
 ) -> Inputs:
     found = {
         kind: find_files(given, kind, is_crosswalk if kind == "vocab" else None)
@@ -71,7 +71,7 @@ def find_inputs(
                 f"{result.files[0].path} is inside the workspace", "Keep inputs in another folder"
             )
     for kind in _PUBLIC:
-        if both := {file.place for file in files[kind]} & {file.place for file in files["records"]}:
+        if both := {file.place for file in files.get(kind, [])} & {file.place for file in files["records"]}:
             raise InputError(
                 f"{min(both)} is given both as {kind} and as records, "
                 "which would quote patients in the graph",
@@ -128,7 +128,7 @@ class Intake:
         for file in self._inputs.files["vocab"]:
             self._set_rows_aside(file, self._vocabularies.add(file))
             self._file_done()
-        for file in self._inputs.files["triples"]:
+        for file in self._inputs.files.get("triples", []):
             self._read_table(file)
             self._file_done()
         for kind, merger in self._mergers.items():

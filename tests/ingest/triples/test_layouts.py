@@ -89,7 +89,10 @@ def said(table: ReadTable) -> set[tuple[str, str, str]]:
             "Gout,department,Rheumatology\nAsthma,belongs_to,Pulmonology\nGout,drug,colchicine\n",
         ),
         ("mongo.json", "\n".join(json.dumps({"_id": {"$oid": "5b"}, **row}) for row in (GOUT, ASTHMA))),
-        ("weights.json", json.dumps([GOUT | {"symptoms": {"toe pain": 0.9, "fever": True, "rash": 0}}, ASTHMA])),
+        (
+            "weights.json",
+            json.dumps([GOUT | {"symptoms": {"toe pain": 0.9, "fever": True, "rash": 0}}, ASTHMA]),
+        ),
         ("array.json", json.dumps([GOUT, ASTHMA], indent=2)),
         ("wrapped.json", json.dumps({"RECORDS": [GOUT, ASTHMA]}, indent=2)),
     ],
@@ -143,6 +146,21 @@ def test_windows_1252_is_not_taken_for_chinese(tmp_path):
 def test_department_trees(tmp_path, content):
     edges = {fact for fact in said(read(tmp_path, content)) if fact[2]}
     assert edges == {("part_of", "血液科", "内科"), ("part_of", "肾内科", "内科")}
+
+
+def test_a_nested_tree(tmp_path):
+    tree = json.dumps([{"name": "内科", "children": [{"name": "血液科", "children": []}]}])
+    assert said(read(tmp_path, tree, "t.json")) == {("part_of", "内科", ""), ("part_of", "血液科", "内科")}
+
+
+def test_a_department_may_list_diseases_and_have_commas_in_its_name(tmp_path):
+    facts = said(read(tmp_path, 'department,disease\n"Ear, Nose and Throat","otitis, sinusitis"\n'))
+    assert facts == {("department", name, "Ear, Nose and Throat") for name in ("otitis", "sinusitis")}
+
+
+def test_departments_of_unfamiliar_diseases_are_not_taken_for_a_tree(tmp_path):
+    with pytest.raises(InputError, match=r"whether 'name' holds diseases.*--columns"):
+        read(tmp_path, "name,department\nKuru,Neurology\n")
 
 
 def test_a_path_beside_a_disease_gives_its_last_department(tmp_path):

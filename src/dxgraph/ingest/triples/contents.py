@@ -47,6 +47,13 @@ def holds_curies(grid: Grid, column: int) -> bool:
     return 2 * sum(bool(curie_of(text)) for text in texts) > len(texts)
 
 
+def lists_diseases(grid: Grid, column: int) -> bool:
+    """True of "肺炎、哮喘", and not of "胃、十二指肠溃疡" or "diabetes, type 2"."""
+    cells = [_names(text) for text in sample(grid.texts(column))]
+    named = [sum(_kind(name) == "disease" and not name.startswith("type") for name in cell) for cell in cells]
+    return 3 * sum(count > 1 for count in named) > len(cells)
+
+
 def holds_relations(grid: Grid, column: int) -> bool:
     meanings = [meaning_of(text) for text in grid.texts(column)]
     return 5 * sum(meaning in ("symptom", "department") for meaning in meanings) > len(meanings)

@@ -36,7 +36,7 @@ class FactReader:
         listing += ["disease"] * layout.lists_diseases + ["symptom"] * (not layout["symptom_id"])
         self._splitters = {
             role: Splitter(
-                (cell for at in layout[role] for cell in grid.filled.get(at, ())), commas=role in LEVELS
+                (cell for at in layout[role] for cell in grid.filled.get(at, ())), departments=role in LEVELS
             )
             for role in listing
         }

@@ -60,6 +60,12 @@ def _wrapped(pairs: Pairs) -> list[Pairs]:
 
 
 def _add(grid: Grid, columns: dict[str, int], line: int, raw: str, pairs: Pairs) -> None:
+    below = dict(pairs).get("children")
+    if isinstance(below, list):  # a nested tree, as rows of a name and its parent
+        pairs = [pair for pair in pairs if pair[0] != "children"]
+        for child in below:
+            own = child if isinstance(child, tuple) else [("name", child)]
+            _add(grid, columns, line, _written(own), [*own, ("parent", _named(pairs))])
     if len(dict(pairs)) < len(pairs):
         grid.add(line, raw, [], "the row has one key twice. Keep one, with a list if need be")
         return

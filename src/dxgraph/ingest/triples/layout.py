@@ -62,10 +62,12 @@ def find_layout(grid: Grid, choice: Choice | None) -> Layout:
     stray = _beyond_header(grid, roles)
     layout = Layout(
         {role: columns for role, columns in roles.items() if columns},
-        any(at in named["diseases"] for at in roles.get("disease", [])),
+        any(at in named["diseases"] or contents.lists_diseases(grid, at) for at in roles.get("disease", [])),
         stray,
     )
     _check(grid, layout)
+    if layout.is_tree and not choice:
+        _check_tree(grid, layout, named)
     return layout
 
 
@@ -111,6 +113,16 @@ def _beyond_header(grid: Grid, roles: Roles) -> frozenset[int]:
         roles["symptom"] += beyond
         return frozenset()
     return frozenset(at for at in beyond if at >= len(grid.names))
+
+
+def _check_tree(grid: Grid, layout: Layout, named: Roles) -> None:
+    """Departments beside names that were not known for diseases must not pass for a tree."""
+    read = {at for columns in layout.roles.values() for at in columns}
+    lowest = [text for at in layout["lower_department"] or layout["department"] for text in grid.texts(at)]
+    for at in sorted({*named["name"], *named[""]} - read):
+        is_suspect = at in named["name"] or len(set(grid.texts(at))) > len(set(lowest))
+        if contents.holds_words(grid, at) and (is_suspect or contents.kind_of(grid, at) == "disease"):
+            raise file_error(grid.path, f"does not show whether {grid.name(at)!r} holds diseases", HOW)
 
 
 def _check(grid: Grid, layout: Layout) -> None:

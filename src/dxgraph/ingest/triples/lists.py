@@ -17,13 +17,14 @@ _BRACKETED = re.compile(r"[(（][^()（）]*+[)）]")
 _SPACED = re.compile(rf"[{HAN}][{HAN}.\])）]\s+[{HAN}]{{2}}|\s\[[{HAN}]")
 _SLASH = re.compile(rf"(?<=[{HAN}]{{2}})\s?/\s?(?=[{HAN}]{{2}})")
 _ARROW = re.compile(" ([-–—>→]{1,2}) ")
+_JOINED = re.compile(" (?:and|&) ")
 _LATIN = re.compile("[A-Za-z0-9-]")
 
 
 class Splitter:
-    """With `commas`, they separate even in a column where few cells have one."""
+    """Commas separate `departments` even in a column where few cells have one."""
 
-    def __init__(self, cells: Iterable[Cell], *, commas: bool = False) -> None:
+    def __init__(self, cells: Iterable[Cell], *, departments: bool = False) -> None:
         texts = [
             _masked(cell).strip().strip(_COMMAS + _ALWAYS)
             for cell in cells
@@ -34,7 +35,8 @@ class Splitter:
         with_commas = sum(any(mark in text for mark in _COMMAS) for text in texts)
         spaced = sum(bool(_SPACED.search(text)) for text in texts)
         self._spaces = spaced >= usual and spaced > max(firm, with_commas)
-        self._commas = commas or (not self._spaces and with_commas >= usual and firm < usual)
+        self._departments = departments
+        self._commas = departments or (not self._spaces and with_commas >= usual and firm < usual)
         self._known: set[str] = set()
         self._known = {cleaned(item).name for text in set(texts) for item in self._split(text)} - {""}
 
@@ -48,11 +50,17 @@ class Splitter:
         return self._split(text)
 
     def _split(self, text: str) -> list[str]:
-        items = _cut(without_markup(text), _ALWAYS + _COMMAS * self._commas)
+        items = _cut(without_markup(text), _ALWAYS)
+        items = [part for item in items for part in self._at_commas(item)]
         items = [part for item in items for part in _SLASH.split(item)]
         if self._spaces:
             items = [word for item in items for word in _words(item)]
         return [part for item in items for part in self._known_parts(item)]
+
+    def _at_commas(self, item: str) -> list[str]:
+        parts = _cut(item, _COMMAS) if self._commas else [item]
+        is_one_name = self._departments and _JOINED.search(item)  # "Ear, Nose and Throat"
+        return [item] if is_one_name and not look("department").search(parts[0].strip()) else parts
 
     def _known_parts(self, item: str) -> list[str]:
         """A mark that is rare in the column still separates names that the column has on their own."""

@@ -26,13 +26,5 @@ def run_triple_stages(plan: Plan, resources: Resources, nodes: Path) -> None:
     }
     sources = [Source(schema, plan.paths(table)) for table, schema in schemas.items()]
     outputs = plan.outputs(TRIPLE_TABLES, "all", plan.version("concepts", *schemas))
-    plan.run(
-        [
-            Task(
-                "link tables" if plan.paths("facts") else "",
-                partial(link_tables, resources),
-                sources,
-                outputs,
-            )
-        ]
-    )
+    name = "link tables" if plan.paths("facts") else ""
+    plan.run([Task(name, partial(link_tables, resources), sources, outputs)])
