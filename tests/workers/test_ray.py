@@ -117,8 +117,9 @@ assert os.environ["HOME"] == before["HOME"] and "RAY_AUTH_TOKEN" not in os.envir
             subprocess.run(command, env=environment, check=True, timeout=300)
             assert network.tries_to_get_out() == 0
         with dxgraph.KnowledgeBase(kb) as on_ray, dxgraph.KnowledgeBase(local) as here:
-            assert on_ray.triples() == here.triples()
-            assert "趾痛" in on_ray.triples().concepts["name"].to_pylist()
+            triples = list(on_ray.triples())
+            assert triples == list(here.triples())
+        assert "趾痛" in repr(triples)
 
     @pytest.mark.parametrize(
         ("address", "message"),

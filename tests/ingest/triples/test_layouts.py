@@ -289,3 +289,9 @@ def test_any_text_gives_clean_names_or_a_message(tmp_path_factory, header, piece
         assert error.remedy
     else:
         assert all(name == " ".join(name.split()) and fact[1] for fact in said(table) for name in fact)
+
+
+def test_a_table_on_object_storage(bucket):
+    bucket.put("tables/t.csv", LISTED.format("发热 咳嗽").encode("gb18030"))
+    [file] = find_files([f"{bucket}/tables"], "triples").files
+    assert said(read_facts(file)) == CHINESE
