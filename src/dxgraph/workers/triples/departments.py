@@ -1,7 +1,7 @@
 """The stage that gives the graph's diseases their departments, without any imported table."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,11 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
     for path in passage_shards:
         for disease, clues in _corpus_clues(lexicon, path):
             said[disease] = strongest([*said.get(disease, ()), *clues])
+    return (departments_of(lexicon, ids, said),)
+
+
+def departments_of(lexicon: Lexicon, ids: Iterable[str], said: Mapping[str, Sequence[Clue]]) -> pa.Table:
+    """`TREATED_IN` for those of these diseases that the lexicon has. `said` are the corpus's clues, by id."""
     classifier = Classifier(lexicon)
 
     def own_clues(disease: Concept) -> list[Clue]:
@@ -53,7 +58,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
         if id in lexicon.concepts
         for specialty, clues in departments(lexicon.concepts[id]).items()
     ]
-    return (pa.Table.from_pylist(rows, TREATED_IN),)
+    return pa.Table.from_pylist(rows, TREATED_IN)
 
 
 def _corpus_clues(lexicon: Lexicon, shard: Path) -> Iterator[tuple[str, list[Clue]]]:
