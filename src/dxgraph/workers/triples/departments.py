@@ -1,7 +1,7 @@
 """The stage that gives the graph's diseases their departments, without any imported table."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,11 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
     for path in passage_shards:
         for disease, clues in _corpus_clues(lexicon, path):
             said[disease] = strongest([*said.get(disease, ()), *clues])
+    return (departments_of(lexicon, ids, said),)
+
+
+def departments_of(lexicon: Lexicon, ids: Iterable[str], said: Mapping[str, Sequence[Clue]]) -> pa.Table:
+    """`TREATED_IN` for those of these diseases that the lexicon has. `said` are the corpus's clues, by id."""
     classifier = Classifier(lexicon)
 
     def own_clues(disease: Concept) -> list[Clue]:
@@ -53,7 +58,7 @@ def built_departments(resources: Resources, passage_shards: Sequence[Path], node
         if id in lexicon.concepts
         for specialty, clues in departments(lexicon.concepts[id]).items()
     ]
-    return (pa.Table.from_pylist(rows, TREATED_IN),)
+    return pa.Table.from_pylist(rows, TREATED_IN)
 
 
 def _corpus_clues(lexicon: Lexicon, shard: Path) -> Iterator[tuple[str, list[Clue]]]:
@@ -62,7 +67,8 @@ def _corpus_clues(lexicon: Lexicon, shard: Path) -> Iterator[tuple[str, list[Clu
     defines = pc.match_substring_regex(
         pc.utf8_slice_codeunits(passages["text"], 0, OPENING_CHARS), OPENS_WITH_DEFINITION
     )
-    for row in passages.append_column("refers", refers).filter(pc.or_(refers, defines)).to_pylist():
+    marked = passages.append_column("refers", refers).append_column("defines", defines)
+    for row in marked.filter(pc.or_(refers, defines)).to_pylist():
         disease = lexicon.topic(row["title"])
         if disease and (clues := list(_passage_clues(lexicon, disease, row))):
             yield disease.id, clues
@@ -77,7 +83,7 @@ def _passage_clues(lexicon: Lexicon, disease: Concept, passage: Mapping[str, Any
         if len(quote) > _LONGEST_QUOTE:
             continue
         found = list(referred_to(quote, disease.name)) if passage["refers"] else []
-        if at < _OPENING_SENTENCES:
+        if at < _OPENING_SENTENCES and passage["defines"]:
             found += defined_as(quote, passage["title"], disease, lexicon)
         for specialty, weight in found:
             yield Clue(
