@@ -1,0 +1,1 @@
+"""Guides patients to a hospital's own departments."""

@@ -1,0 +1,111 @@
+"""Finds the words that point to a department: a part of the body, a service, or its own name."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from dxgraph.consult.guidance.narrative import Offsets, narrative, patients_own
+from dxgraph.consult.guidance.speech import speaks_chinese
+from dxgraph.language.chinese import context_at, fold
+from dxgraph.language.wordlists import phrases_in
+from dxgraph.schema.visits import Visit
+
+_WORTH = {"services": 1.0, "parts": 0.5}
+_IF_ONLY_ASKED, _IF_PAST = 0.3, 0.5
+_LETTERS = re.compile("[a-z]*")
+
+
+@dataclass(frozen=True)
+class Pointer:
+    words: str
+    department: str
+    weight: float
+
+
+def pointers_in(visit: Visit) -> list[Pointer]:
+    """Each phrase counts once, and not at all if it is denied or is said of someone else."""
+    best: dict[str, tuple[float, str]] = {}
+    for weight, phrase, words in _chinese(visit) if speaks_chinese(visit) else _english(visit):
+        if weight > best.get(phrase, (0, ""))[0]:
+            best[phrase] = weight, words
+    return [
+        Pointer(words, department, weight * worth)
+        for phrase, (weight, words) in best.items()
+        for department, worth in _listed()[phrase].items()
+    ]
+
+
+def _chinese(visit: Visit) -> Iterator[tuple[float, str, str]]:
+    for (start, end), phrase in _phrases().found_in(visit.text).items():
+        context = context_at(visit.text, start, end)
+        if context.assertion != "absent" and context.subject == "patient":
+            is_own = any(first <= start < stop for first, stop in visit.turns)
+            weight = 1 if is_own or context.assertion == "present" else _IF_ONLY_ASKED
+            yield weight * (_IF_PAST if context.historical else 1), phrase, visit.text[start:end]
+    for name in visit.present:
+        yield from ((1, phrase, name) for phrase in _phrases().found_in(name).values())
+
+
+def _english(visit: Visit) -> Iterator[tuple[float, str, str]]:
+    text = narrative(Visit(visit.text, visit.turns))
+    found = _phrases().found_in(text)
+    for start, end in patients_own(text, list(found)) if found else ():
+        yield 1, found[start, end], text[start:end]
+    for name in visit.present:
+        yield from ((1, phrase, name) for phrase in _phrases().found_in(name).values())
+
+
+class Phrases:
+    """Finds the longest phrase at each place. Latin letters match as whole words, unless a `*` ends them."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
+            self._by_start[phrase[0]].append(phrase)
+
+    def found_in(self, text: str) -> dict[Offsets, str]:
+        text, found, at = fold(text), {}, 0
+        while at < len(text):
+            end, phrase = self._at(text, at)
+            if phrase:
+                found[at, end] = phrase
+            at = max(end, _word_end(text, at), at + 1)
+        return found
+
+    def _at(self, text: str, at: int) -> tuple[int, str]:
+        for phrase in self._by_start.get(text[at], ()):
+            if text.startswith(stem := phrase.rstrip("*"), at):
+                end = at + len(stem)
+                if phrase != stem or _word_end(text, end - 1) <= end:
+                    return max(end, _word_end(text, end - 1)), phrase
+        return at, ""
+
+
+def _word_end(text: str, at: int) -> int:
+    letters = _LETTERS.match(text, at)
+    return letters.end() if letters else at
+
+
+@functools.cache
+def _phrases() -> Phrases:
+    return Phrases(_listed())
+
+
+@functools.cache
+def _listed() -> Mapping[str, Mapping[str, float]]:
+    """Each phrase's worth to each department."""
+    worths: dict[str, dict[str, float]] = defaultdict(dict)
+    department = kind = ""
+    for line in (Path(__file__).parent / "data" / "pointers.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            department, _, kind = line[1:-1].partition(": ")
+        elif not line.startswith("#"):
+            for phrase in phrases_in(line):
+                worths[fold(phrase)] |= {department: _WORTH[kind]} if kind else {}
+    return {
+        phrase: {department: worth / len(own) ** 0.5 for department, worth in own.items()}
+        for phrase, own in worths.items()
+    }
