@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dxgraph.consult.guidance.directory import Directory
-from dxgraph.consult.guidance.patient import Whom, whom
 from dxgraph.consult.guidance.pointers import Phrases, pointers_in
 from dxgraph.consult.guidance.speech import speaks_chinese
 from dxgraph.consult.guidance.suspects import Suspect, Suspects
@@ -40,7 +39,7 @@ class Adviser:
     def advise(self, visit: Visit, departments: tuple[str, ...]) -> Advice:
         suspects = self._suspects.of(visit) if self._suspects else []
         votes = [*self._by_diseases(suspects, speaks_chinese(visit)), *_by_words(visit, departments)]
-        scores, reasons = _counted(votes, mapper_of(departments), whom(visit))
+        scores, reasons = _counted(votes, mapper_of(departments), visit)
         diseases: dict[str, float] = defaultdict(float)
         for suspect in suspects:
             diseases[suspect.disease] += suspect.weight
@@ -68,12 +67,12 @@ def _by_words(visit: Visit, departments: tuple[str, ...]) -> Iterator[Vote]:
 
 
 def _counted(
-    votes: list[Vote], mapper: Mapper, patient: Whom
+    votes: list[Vote], mapper: Mapper, visit: Visit
 ) -> tuple[dict[str, float], dict[str, tuple[Reason, ...]]]:
     weights: dict[str, float] = defaultdict(float)
     backing: dict[str, list[tuple[float, Sequence[Reason]]]] = defaultdict(list)
     for department, weight, reasons in votes:
-        for name, fit in mapper.fit(department, patient.age, patient.sex).items():
+        for name, fit in mapper.fit(department, visit.age, visit.sex).items():
             weights[name] += weight * fit
             backing[name].append((weight * fit, reasons))
     total = sum(weights.values()) + _DOUBT

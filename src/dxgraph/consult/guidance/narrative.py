@@ -46,6 +46,12 @@ def narrative(visit: Visit) -> str:
     return "\n\n".join(filter(None, lines))
 
 
+def brought_in(text: str) -> str:
+    """Words such as "my little boy", if the text is about them and not about its writer."""
+    brought = _BROUGHT.match(text)
+    return brought["who"] if brought else ""
+
+
 def as_record(text: str) -> str:
     """The same text and offsets, without the words that would make the patient a relative."""
     if not (brought := _BROUGHT.match(text)):
