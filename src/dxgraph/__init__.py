@@ -24,12 +24,15 @@ from dxgraph.schema.errors import (
     WorkspaceError,
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
+from dxgraph.schema.guidance import Guidance, LearningReport, Referral
 from dxgraph.schema.results import BuildReport, Concept, Evidence, MadeBy, Mention, Status, Unit, Verdict
 from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verification
 from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.consult.diagnoser import Diagnoser
+    from dxgraph.consult.guidance.guide import Guide
+    from dxgraph.consult.guidance.teaching import learn_guidance
     from dxgraph.queries.diff import diff
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -56,14 +59,18 @@ __all__ = [
     "ForgetReport",
     "Graph",
     "GraphVersion",
+    "Guidance",
+    "Guide",
     "InputError",
     "KnowledgeBase",
+    "LearningReport",
     "LiftReport",
     "MadeBy",
     "Mention",
     "ModelError",
     "ModelUnavailableError",
     "QueryError",
+    "Referral",
     "Status",
     "StoreError",
     "StoreUnavailableError",
@@ -82,6 +89,7 @@ __all__ = [
     "diff",
     "forget",
     "import_snapshot",
+    "learn_guidance",
     "lift_tombstones",
     "list_tombstones",
     "train",
@@ -93,12 +101,14 @@ _LAZY = {
     "Diagnoser": "dxgraph.consult.diagnoser",
     "Extractor": "dxgraph.workers.extractor",
     "Graph": "dxgraph.queries.graph",
+    "Guide": "dxgraph.consult.guidance.guide",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
     "connect": "dxgraph.queries.graph",
     "diff": "dxgraph.queries.diff",
     "forget": "dxgraph.workers.forget",
     "import_snapshot": "dxgraph.workers.importing",
+    "learn_guidance": "dxgraph.consult.guidance.teaching",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",

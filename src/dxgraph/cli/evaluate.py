@@ -3,6 +3,7 @@
 examples:
   dxgraph evaluate mentions spans.jsonl --vocab doid.obo
   dxgraph evaluate diagnosis cases.jsonl --kb kb
+  dxgraph evaluate guidance visits.jsonl --kb kb
   dxgraph evaluate audit draw --kb kb --sample sample.jsonl --key key.jsonl
   dxgraph evaluate audit score --key key.jsonl --labels labels.jsonl
 """
@@ -19,12 +20,12 @@ from dxgraph.schema.jsonl import json_line
 if TYPE_CHECKING:
     Tasks: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 
-_WITH_PROGRESS = ("score_diagnosis", "score_explanations")
+_WITH_PROGRESS = ("score_diagnosis", "score_explanations", "score_guidance")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     tasks = parser.add_subparsers(metavar="TASK", required=True)
-    for add in (_mentions, _assertion, _diagnosis, _explanations, _coverage, _audit):
+    for add in (_mentions, _assertion, _diagnosis, _explanations, _guidance, _coverage, _audit):
         add(tasks)
 
 
@@ -77,6 +78,19 @@ def _explanations(tasks: "Tasks") -> None:
     task = _task(tasks, "explanations", "score_explanations", "The spans that are cited for each diagnosis.")
     options.add_kb(task)
     _add_cases(task, "differential")
+
+
+def _guidance(tasks: "Tasks") -> None:
+    task = _task(tasks, "guidance", "score_guidance", "The departments chosen, by cross-validation.")
+    task.add_argument("files", nargs="+", metavar="FILE", help="visits with a `department` or an `answer`")
+    options.add_kb(task, required=False)
+    options.add_neo4j(task, "take the triples from this database")
+    options.add_departments(task)
+    task.add_argument(
+        "--folds", type=options.count, default=5, metavar="N", help="of each hospital (default: 5)"
+    )
+    task.add_argument("--nothing-learnt", action="store_true", help="score only the graph's advice")
+    task.add_argument("--ablations", action="store_true", help="also say what the graph and each bank add")
 
 
 def _coverage(tasks: "Tasks") -> None:

@@ -53,6 +53,17 @@ def add_input(parser: argparse.ArgumentParser, name: str, what: str) -> None:
     )
 
 
+def add_departments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--departments",
+        action="append",
+        default=[],
+        type=text,
+        metavar="LIST",
+        help="the hospital's departments, for rows that list none: a file, or names joined by |; repeatable",
+    )
+
+
 def add_extractor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ner", type=text, metavar="MODEL", help="find mentions in records with this spaCy or scispacy model"

@@ -6,6 +6,7 @@ from dxgraph.evaluation.audit.scoring import score_audit
 from dxgraph.evaluation.coverage import score_coverage
 from dxgraph.evaluation.diagnosis import score_diagnosis
 from dxgraph.evaluation.explanations import score_explanations
+from dxgraph.evaluation.guidance import score_guidance
 from dxgraph.evaluation.mentions import score_mentions
 from dxgraph.schema.evaluation import AuditSample, Estimate, Evaluation, Measure
 
@@ -20,5 +21,6 @@ __all__ = [
     "score_coverage",
     "score_diagnosis",
     "score_explanations",
+    "score_guidance",
     "score_mentions",
 ]

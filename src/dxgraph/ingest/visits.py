@@ -108,13 +108,13 @@ def _visit_row(row: Row) -> VisitRow:
     if not (text or present or absent):
         raise RowError("the visit is empty. Give a complaint, a dialogue or symptoms")
     visit = Visit(text, patient_turns(text), present, absent, visits_cells.age(row), visits_cells.sex(row))
-    listed = visits_cells.departments(row, "departments") or visits_cells.checked_departments(in_prompt)
+    listed = visits_cells.hospital_list(values.names(row, "departments") or in_prompt)
     return VisitRow(visit, listed, start)
 
 
 def _answered(row: Row, source: str | None) -> VisitRow:
     found = _visit_row(row)
-    answer = visits_cells.departments(row, "answer")
+    answer = visits_cells.checked_departments(values.names(row, "answer"))
     if not answer:
         raise RowError("the row has no answer. Give the right departments as `department` or `answer`")
     patient = values.identifier(row, "patient")

@@ -116,8 +116,10 @@ def _listed(row: Row, column: str) -> list[str]:
     return [part for name in values.names(row, column) for part in re.split("[、；]", name) if part]
 
 
-def departments(row: Row, column: str) -> tuple[str, ...]:
-    return checked_departments(values.names(row, column))
+def hospital_list(names: list[str]) -> tuple[str, ...]:
+    """A name may hold a comma, as "Ear, Nose and Throat" does, but a hospital has more than one department."""
+    names = [name for name in names if name.strip()]
+    return checked_departments(re.split("[,，、]", names[0]) if len(names) == 1 else names)
 
 
 def checked_departments(names: Iterable[str]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dxgraph.schema.results import Concept
+from dxgraph.schema.results import Concept, SetAside
 from dxgraph.schema.visits import RedFlag, Sex
 
 
@@ -14,7 +14,8 @@ class Reason:
 
     They match a `triple`'s finding, name a `disease`, or are `words` for a part of the body, a service or the
     department itself. `status` is that of the link from finding to disease, and `unit` and `tables` are what
-    says so. `basis` is what gives the disease its department: "table", "corpus" or "vocabulary".
+    says so. `basis` is what gives the disease its department: "table", "corpus", "vocabulary" or its
+    own "name".
     """
 
     kind: Literal["triple", "disease", "words"]
@@ -87,3 +88,30 @@ class GuidedRow:
     id: str | int
     guidance: Guidance
     error: str | None = None
+
+
+@dataclass(frozen=True)
+class LearntHospital:
+    """`off_list` are departments that these answers name and the list lacks. They can be chosen from now on.
+
+    Of these visits, the `left_out` ones have been forgotten. The last two counts are the sizes of the banks.
+    """
+
+    id: str
+    name: str
+    departments: list[str]
+    off_list: list[str]
+    added: int
+    replaced: int
+    unchanged: int
+    left_out: int
+    experiences: int
+    reflections: int
+
+
+@dataclass(frozen=True)
+class LearningReport:
+    """`set_aside` are the rows that could not be read."""
+
+    hospitals: list[LearntHospital]
+    set_aside: list[SetAside]

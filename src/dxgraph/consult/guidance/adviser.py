@@ -32,7 +32,9 @@ class Adviser:
 
     def __init__(self, graph: Graph | None) -> None:
         schemas = (NODES, SYMPTOM_LINKS, TREATED_IN, DEPARTMENTS)
-        self.triples = triple_tables(graph) if graph else TripleTables(*(one.empty_table() for one in schemas))
+        self.triples = (
+            triple_tables(graph) if graph else TripleTables(*(one.empty_table() for one in schemas))
+        )
         self.directory = Directory(self.triples)
         self._suspects = Suspects(self.triples, whole(graph)) if graph else None
 
@@ -61,7 +63,9 @@ def _by_words(visit: Visit, departments: tuple[str, ...]) -> Iterator[Vote]:
         shown = known.chinese if known and in_chinese else pointer.department
         yield pointer.department, pointer.weight, [Reason("words", pointer.words, shown)]
     phrases, owners = _own_names(departments)
-    named = {owners[phrase]: visit.text[start:end] for (start, end), phrase in phrases.found_in(visit.text).items()}
+    named = {
+        owners[phrase]: visit.text[start:end] for (start, end), phrase in phrases.found_in(visit.text).items()
+    }
     for name, words in named.items():
         yield name, _OWN_NAME, [Reason("words", words, name)]
 

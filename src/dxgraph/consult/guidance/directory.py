@@ -27,7 +27,8 @@ class Directory:
         rows = {row["id"]: row for row in triples.departments.to_pylist()}
         self.names = {id: row["name"] for id, row in rows.items()}
         self._chinese = {
-            id: next(filter(is_chinese, [row["name"], *row["synonyms"]]), row["name"]) for id, row in rows.items()
+            id: next(filter(is_chinese, [row["name"], *row["synonyms"]]), row["name"])
+            for id, row in rows.items()
         }
         self._above = {id: _ancestors(id, {id: row["parents"] for id, row in rows.items()}) for id in rows}
         origins: dict[str, dict[str, list[str]]] = defaultdict(dict)

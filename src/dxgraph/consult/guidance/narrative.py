@@ -64,11 +64,15 @@ def patients_own(text: str, spans: Sequence[Offsets]) -> list[Offsets]:
     """Those spans that are neither denied nor someone else's. They are in order and do not overlap."""
     mentions = RecordReader(_no_lexicon(), _GivenSpans(spans)).mentions(as_record(text))
     denied = [one for one in mentions if one.concept is _ANYTHING and not one.is_patients_own]
-    denied = [one for one in denied if (one.context.assertion, one.context.subject) != ("possible", "patient")]
+    denied = [
+        one for one in denied if (one.context.assertion, one.context.subject) != ("possible", "patient")
+    ]
     ends = [one.end for one in denied]
     following = (bisect.bisect_right(ends, start) for start, _ in spans)
     return [
-        span for span, at in zip(spans, following, strict=True) if at == len(ends) or denied[at].start >= span[1]
+        span
+        for span, at in zip(spans, following, strict=True)
+        if at == len(ends) or denied[at].start >= span[1]
     ]
 
 

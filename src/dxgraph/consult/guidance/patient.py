@@ -23,14 +23,18 @@ _ABOUT = re.compile(
 )
 _YEARS_IN = {"hour": 1 / 8766, "day": 1 / 365, "week": 1 / 52, "mo": 1 / 12}
 _SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_YOUNG = re.compile(rf"(?i)\b(\d{{1,3}}|{'|'.join(_SPELT)})[ -]?(hour|day|week|mo)(?:nth)?s?[ -](?:old|of age)")
+_YOUNG = re.compile(
+    rf"(?i)\b(\d{{1,3}}|{'|'.join(_SPELT)})[ -]?(hour|day|week|mo)(?:nth)?s?[ -](?:old|of age)"
+)
 _BRIEFLY = re.compile(
     r"(?i)\b(?:i am|i['’]m|s?he is) (?P<age>\d{1,2})(?= ?(?:[,.;)](?!\d)|and\b|with\b|$))"
     r"|^\W*(?P<first>\d{1,2}) ?(?P<after>m|f|male|female)\b|^\W*(?P<before>m|f|male|female)[, /]+(?P<last>\d{1,2})\b"
 )
 _STAGES = {"newborn": 0.01, "baby": 0.5, "toddler": 2.0}
 _SEXES: dict[str, Sex] = {
-    **dict.fromkeys(("m", "male", "son", "boy", "husband", "father", "dad", "grandfather", "grandson"), "male"),
+    **dict.fromkeys(
+        ("m", "male", "son", "boy", "husband", "father", "dad", "grandfather", "grandson"), "male"
+    ),
     **dict.fromkeys(("f", "female", "daughter", "girl", "wife", "mother", "mum", "mom"), "female"),
     **dict.fromkeys(("grandmother", "granddaughter"), "female"),
 }
@@ -71,7 +75,9 @@ def _in_english(text: str) -> Traits:
     stated = stated_age(text)
     said = text[slice(*stated[1])].casefold() if stated else ""
     if young := _YOUNG.fullmatch(said):
-        return (int(young[1]) if young[1].isdigit() else _SPELT.index(young[1]) + 1) * _YEARS_IN[young[2]], sex
+        return (int(young[1]) if young[1].isdigit() else _SPELT.index(young[1]) + 1) * _YEARS_IN[
+            young[2]
+        ], sex
     if stated and re.search(r"\d|\bold", said):
         return stated[0], sex
     if brief and not who:

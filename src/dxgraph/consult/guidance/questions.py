@@ -23,10 +23,16 @@ class Questions:
         self._diseases = {id: at for at, id in enumerate(homes)}
         self._findings = [row for row in triples.concepts.to_pylist() if row["label"] == "Finding"]
         findings = {row["id"]: at for at, row in enumerate(self._findings)}
-        links = zip(*triples.symptoms.select(["disease", "finding", "status"]).to_pydict().values(), strict=True)
+        links = zip(
+            *triples.symptoms.select(["disease", "finding", "status"]).to_pydict().values(), strict=True
+        )
         self._has = _matrix(
             [
-                (self._diseases[disease], findings[finding], _IF_UNCONFIRMED if status == "unconfirmed" else 1)
+                (
+                    self._diseases[disease],
+                    findings[finding],
+                    _IF_UNCONFIRMED if status == "unconfirmed" else 1,
+                )
                 for disease, finding, status in links
                 if disease in homes
             ],
@@ -34,7 +40,11 @@ class Questions:
         )
         departments = {id: at for at, id in enumerate(self._directory.names)}
         self._seen_in = _matrix(
-            [(at, departments[one.department], one.share) for at, own in enumerate(homes.values()) for one in own],
+            [
+                (at, departments[one.department], one.share)
+                for at, own in enumerate(homes.values())
+                for one in own
+            ],
             (len(homes), len(departments)),
         )
         # A patient can answer for a symptom that many diseases have, and seldom for a rare sign or a disease.
@@ -59,7 +69,9 @@ class Questions:
     def _profile(self, visit: Visit, advice: Advice, labels: tuple[str, ...], label: str) -> Floats:
         """How likely each symptom is, if this department is the right one."""
         mapper = mapper_of(labels)
-        fits = [mapper.fit(name, visit.age, visit.sex).get(label, 0.0) for name in self._directory.names.values()]
+        fits = [
+            mapper.fit(name, visit.age, visit.sex).get(label, 0.0) for name in self._directory.names.values()
+        ]
         belongs = self._seen_in @ np.array(fits, float)
         weights = _BACKGROUND * belongs / max(belongs.sum(), 1)
         for id, share in advice.diseases.items():

@@ -37,7 +37,9 @@ class Suspects:
 
     def __init__(self, triples: TripleTables, units: WholeGraph) -> None:
         self._triples, self._units = triples, units
-        self._has_tables = bool(pc.any(pc.greater(pc.list_value_length(triples.symptoms["tables"]), 0)).as_py())
+        self._has_tables = bool(
+            pc.any(pc.greater(pc.list_value_length(triples.symptoms["tables"]), 0)).as_py()
+        )
 
     def of(self, visit: Visit) -> list[Suspect]:
         """The weights of those that symptoms point to add up to 1 at most. Named diseases come on top."""
@@ -54,7 +56,16 @@ class Suspects:
         for one in ranking.diseases:
             disease = Concept(one.id, one.name)
             reasons = (
-                Reason("triple", m.text, "", Concept(m.finding, m.name), disease, m.status, m.unit, tuple(m.tables))
+                Reason(
+                    "triple",
+                    m.text,
+                    "",
+                    Concept(m.finding, m.name),
+                    disease,
+                    m.status,
+                    m.unit,
+                    tuple(m.tables),
+                )
                 for m in one.matches
             )
             yield Suspect(one.id, one.score, tuple(reasons))

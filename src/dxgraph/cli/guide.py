@@ -1,0 +1,68 @@
+"""Say which of a hospital's departments should see each patient in a file, or one patient, and why.
+
+examples:
+  dxgraph guide visits.jsonl --kb kb --json
+  dxgraph guide --kb kb --text "My knee has been swollen since I twisted it." --departments ours.txt
+  dxgraph guide --kb kb --text "孩子咳嗽三天，有痰。" --age 4 --departments "儿科|呼吸内科|急诊科"
+"""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+import dxgraph
+from dxgraph.cli import display, options, referrals, stores
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.guidance import GuidedRow
+from dxgraph.schema.jsonl import json_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    given = parser.add_mutually_exclusive_group(required=True)
+    given.add_argument("file", nargs="?", metavar="FILE", help="complaints, dialogues or symptom lists")
+    given.add_argument("--text", type=options.text, help="one complaint or dialogue")
+    parser.add_argument("--age", type=options.text, help='with --text: years, or as in "3 months"')
+    parser.add_argument("--sex", type=options.text, help="with --text: female or male")
+    options.add_kb(parser, required=False)
+    options.add_neo4j(parser, "read this database and not the embedded graph")
+    options.add_departments(parser)
+    parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
+    options.add_min_confidence(parser)
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.text is None and (arguments.age or arguments.sex):
+        raise InputError("--age and --sex go with --text", "For a file, add `age` and `sex` columns")
+    with _graph(arguments) as graph:
+        guide = dxgraph.Guide(arguments.kb, graph=graph, departments=arguments.departments)
+    for row in _rows(guide, arguments):
+        if row.error:
+            display.note(f"Not guided: {row.error}")
+        if arguments.json:
+            print(
+                json_line(
+                    {"id": row.id, **asdict(row.guidance)} | ({"error": row.error} if row.error else {})
+                )
+            )
+        elif not row.error:
+            heading = [display.one_line(f"Visit {row.id}")] * (arguments.text is None)
+            print(*heading, referrals.shown(row.guidance), "", sep="\n")
+
+
+@contextmanager
+def _graph(arguments: argparse.Namespace) -> Iterator["dxgraph.Graph | None"]:
+    from dxgraph.consult.guidance.opening import has_only_banks
+
+    if arguments.neo4j is None and arguments.kb is not None and has_only_banks(arguments.kb):
+        yield None
+        return
+    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
+        yield graph
+
+
+def _rows(guide: "dxgraph.Guide", arguments: argparse.Namespace) -> Iterable[GuidedRow]:
+    if arguments.text is None:
+        return guide.rows(arguments.file)
+    return [GuidedRow(1, guide.guide(arguments.text, age=arguments.age, sex=arguments.sex))]

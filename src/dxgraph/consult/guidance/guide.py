@@ -1,0 +1,140 @@
+"""Guides patients to a hospital's own departments, and says why."""
+
+import functools
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from dxgraph.consult.guidance.adviser import mapper_of
+from dxgraph.consult.guidance.conclusion import Assessment, assessed, decided, referrals, rival
+from dxgraph.consult.guidance.hospitals import Hospitals
+from dxgraph.consult.guidance.learning import Decision
+from dxgraph.consult.guidance.opening import open_adviser
+from dxgraph.consult.guidance.patient import completed
+from dxgraph.consult.guidance.questions import Questions
+from dxgraph.consult.guidance.speech import said
+from dxgraph.ingest.paths import find_files
+from dxgraph.ingest.visits import read_visits, visit_of
+from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.kb.workspace import Workspace
+from dxgraph.queries.graph import Graph
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.guidance import Guidance, GuidedRow, Referral, SimilarCase
+from dxgraph.schema.inputs import BadRow
+from dxgraph.schema.visits import Sex, VisitRow
+
+_ROWS_AT_ONCE = 256
+# It is torn when the next department has this much of the first one's score.
+_CLOSE = 0.6
+# A visit in which the graph finds nothing is still understood if it is this like a learnt case.
+_FAMILIAR = 0.15
+_GENERALIST = "General Practice"
+
+
+class Guide:
+    """Reads the graph of the workspace `kb`, or else `graph`, into memory, and uses what `kb` has learnt.
+
+    `departments` are the hospital's, as names or a file of them, for visits that come with no list.
+    """
+
+    def __init__(
+        self,
+        kb: str | os.PathLike[str] | None = None,
+        *,
+        graph: Graph | None = None,
+        departments: Departments = (),
+    ) -> None:
+        listed = read_departments(departments)
+        self._adviser = open_adviser(kb, graph)
+        self._hospitals = Hospitals(None if kb is None else Workspace(kb), listed, self._adviser.directory)
+
+    def guide(
+        self,
+        text: str = "",
+        *,
+        present: Sequence[str] = (),
+        absent: Sequence[str] = (),
+        age: float | str | None = None,
+        sex: Sex | None = None,
+    ) -> Guidance:
+        """For a complaint or a dialogue, for symptoms that are `present` and `absent`, or for both."""
+        present, absent = ([names] if isinstance(names, str) else list(names) for names in (present, absent))
+        row = visit_of(text=text, symptoms=present, absent_symptoms=absent, age=age, sex=sex)
+        [found] = self._guided([(row, self._assessed(row))])
+        return found
+
+    def rows(self, path: str | os.PathLike[str]) -> Iterator[GuidedRow]:
+        """One result for each row of a file, folder or glob, in order."""
+        for file in find_files([path], "records").files:
+            rows = read_visits(file)
+            while batch := list(islice(rows, _ROWS_AT_ONCE)):
+                yield from self._batch(batch)
+
+    def _batch(self, rows: list[tuple[str | int, VisitRow | BadRow]]) -> Iterator[GuidedRow]:
+        errors, cases = {}, []
+        for at, (_, row) in enumerate(rows):
+            if isinstance(row, BadRow):
+                errors[at] = f"{row.file}, line {row.line}: {row.cause}"
+                continue
+            try:
+                cases.append((row, self._assessed(row)))
+            except InputError as error:
+                errors[at] = f"Row {rows[at][0]}: {error}"
+        guided = iter(self._guided(cases))
+        for at, (id, _) in enumerate(rows):
+            yield GuidedRow(id, Guidance(), errors[at]) if at in errors else GuidedRow(id, next(guided))
+
+    def _assessed(self, row: VisitRow) -> Assessment:
+        visit = completed(row.visit)
+        return assessed(self._adviser, visit, row.listed or self._hospitals.list_for(visit))
+
+    def _guided(self, cases: list[tuple[VisitRow, Assessment]]) -> list[Guidance]:
+        found = {}
+        for listed in dict.fromkeys(case.listed for _, case in cases):
+            own = {at: case for at, (_, case) in enumerate(cases) if case.listed == listed}
+            decisions = decided(self._hospitals.learner(listed), list(own.values()))
+            for (at, case), decision in zip(own.items(), decisions, strict=True):
+                found[at] = self._concluded(case, decision, cases[at][0].offset)
+        return [found[at] for at in range(len(cases))]
+
+    def _concluded(self, case: Assessment, decision: Decision, offset: int) -> Guidance:
+        visit = case.visit
+        precedents = (*decision.experiences, *decision.reflections)
+        is_understood = bool(case.advice.scores) or any(one.similarity >= _FAMILIAR for one in precedents)
+        chosen = decision.chosen
+        if not (is_understood or precedents):
+            chosen = tuple(mapper_of(case.listed).fit(_GENERALIST, visit.age, visit.sex))[:1]
+        departments, alternatives = referrals(case, decision, chosen)
+        if case.flags:
+            note, question = said("urgent", visit), None  # nothing should hold the patient up
+        elif is_understood and departments:
+            note, question = "", self._question(case, tuple(decision.scores), departments, alternatives)
+        else:
+            note, question = said("nothing", visit), said("open", visit)
+        flags = [
+            flag
+            if flag.start is None or flag.end is None
+            else replace(flag, start=flag.start + offset, end=flag.end + offset)
+            for flag in case.flags
+        ]
+        similar = [
+            SimilarCase(one.id, one.source, round(one.similarity, 3), list(one.answer), list(one.mistaken))
+            for one in precedents
+        ]
+        by = "banks" if self._hospitals.learnt(case.listed) else "graph"
+        return Guidance(
+            departments, alternatives, bool(flags), flags, note, question, visit.age, visit.sex, similar, by
+        )
+
+    def _question(
+        self, case: Assessment, labels: tuple[str, ...], chosen: list[Referral], others: list[Referral]
+    ) -> str | None:
+        second = rival(chosen[0], others)
+        if second is None or second.score < _CLOSE * chosen[0].score:
+            return None
+        return self._questions.parting(case.visit, case.advice, labels, chosen[0].name, second.name)
+
+    @functools.cached_property
+    def _questions(self) -> Questions:
+        return Questions(self._adviser)

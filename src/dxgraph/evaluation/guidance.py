@@ -1,0 +1,160 @@
+"""Scores guidance against each visit's right departments, by cross-validation within each hospital."""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dxgraph.consult.guidance.conclusion import Assessment, assessed, decided, sent_to
+from dxgraph.consult.guidance.learning import Learner, Parts
+from dxgraph.consult.guidance.opening import open_adviser
+from dxgraph.consult.guidance.patient import completed
+from dxgraph.consult.guidance.teaching import answered_in, by_hospital, lesson_of, name_of
+from dxgraph.evaluation import gold
+from dxgraph.evaluation.baselines.linear import linear_guidance
+from dxgraph.evaluation.guidance_scores import Answers, Scored, measures
+from dxgraph.ingest.paths import find_files
+from dxgraph.ingest.rows import file_error_from
+from dxgraph.ingest.visits import read_visits
+from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.queries.graph import Graph, connect
+from dxgraph.schema.errors import InputError
+from dxgraph.schema.evaluation import ALL, Evaluation
+from dxgraph.schema.inputs import BadRow
+from dxgraph.schema.visits import Lesson, VisitRow
+from dxgraph.workers.build import OnePathOrMore, as_list, ignore_progress
+from dxgraph.workers.execution.tasks import Progress
+
+_LINEAR = "logistic regression on character TF-IDF, on the same folds"
+_COMMONEST = "the hospital's commonest answer"
+_ABLATIONS = {
+    "without the graph": Parts(advice=False),
+    "without the experience bank": Parts(experience=False),
+    "without the reflection bank": Parts(reflection=False),
+}
+
+
+@dataclass(frozen=True)
+class _Hospital:
+    listed: tuple[str, ...]
+    cases: list[Assessment]
+    lessons: list[Lesson]
+
+
+def score_guidance(
+    files: OnePathOrMore,
+    kb: gold.Path | None = None,
+    *,
+    neo4j: str | None = None,
+    departments: Departments = (),
+    folds: int = 5,
+    nothing_learnt: bool = False,
+    ablations: bool = False,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Exact-set accuracy and micro F1. What the workspace has learnt is not used, and nothing is written.
+
+    With `nothing_learnt`, only the graph's advice is scored. `ablations` adds what each part is worth.
+    """
+    if folds < 2:
+        raise InputError(f"Cross-validation cannot have {folds} folds", "Give 2 or more, or --nothing-learnt")
+    if nothing_learnt and ablations:
+        raise InputError("With nothing learnt there is nothing to leave out", "Drop one of the two options")
+    progress = progress or ignore_progress
+    groups = _read(files, read_departments(departments))
+    for name, (_, rows) in groups.items():
+        if not nothing_learnt and len({_owner(row) for row in rows}) < folds:
+            raise InputError(
+                f"{name} has too few visits for {folds} folds", "Give fewer folds, or --nothing-learnt"
+            )
+    with ExitStack() as stack:
+        adviser = open_adviser(kb, stack.enter_context(_neo4j(neo4j)) if neo4j else None)
+    scored = []
+    for name, (listed, rows) in groups.items():
+        cases = []
+        for done, row in enumerate(rows, 1):
+            cases.append(assessed(adviser, completed(row.visit), listed))
+            progress(f"advise {name}", done, len(rows))
+        lessons = [lesson_of(row, one.visit, one.advice.scores) for row, one in zip(rows, cases, strict=True)]
+        hospital = _Hospital(listed, cases, lessons)
+        truth, urgent = [row.answer for row in rows], [bool(case.flags) for case in cases]
+        unlearnt = _guided(hospital, Parts(), [], range(len(rows)))
+        if nothing_learnt:
+            commonest = Counter(tuple(sorted(answer)) for answer in truth).most_common(1)[0][0]
+            scored.append(Scored(name, truth, urgent, unlearnt, [commonest] * len(rows)))
+            continue
+        in_folds = functools.partial(_in_folds, _folds(rows, folds, seed), progress, f"learn {name}")
+        ours = in_folds(functools.partial(_guided, hospital, Parts()))
+        lesser = {"with nothing learnt": unlearnt}
+        for what, parts in _ABLATIONS.items() if ablations else ():
+            lesser[what] = in_folds(functools.partial(_guided, hospital, parts))
+        scored.append(
+            Scored(name, truth, urgent, ours, in_folds(functools.partial(_linear, hospital)), lesser)
+        )
+    notes = ["The group `all` is the mean of the hospitals"] * (len(scored) > 1)
+    notes += ["What a part adds is the score less the score without it"] * ablations
+    return Evaluation(
+        "guidance", _COMMONEST if nothing_learnt else _LINEAR, measures(scored, seed), notes=notes
+    )
+
+
+def _neo4j(uri: str) -> Graph:
+    """With its unconfirmed units if it has them, as `guide` reads it."""
+    with connect(uri) as graph:
+        version = graph.version()
+    return connect(uri, unconfirmed=bool(version and version.unconfirmed is not None))
+
+
+def _read(files: OnePathOrMore, given: tuple[str, ...]) -> dict[str, tuple[tuple[str, ...], list[VisitRow]]]:
+    """Each hospital's list and rows. Rows with no list have the one given, or that of their file's answers."""
+    rows, origins = [], {}
+    for file in find_files(as_list(files), "records").files:
+        own = []
+        for _, row in read_visits(file, with_answers=True):
+            if isinstance(row, BadRow):
+                raise file_error_from(file.path, f"has a bad row at line {row.line}", row.cause)
+            own.append(row)
+        fallback = given or answered_in(row for row in own if not row.listed)
+        rows += [replace(row, listed=row.listed or fallback) for row in own]
+        origins |= {row.listed: file.name for row in rows if row.listed not in origins}
+    groups = {}
+    for listed, own in by_hospital(rows, ()).items():
+        name = name_of(own) or origins[listed]
+        groups[f"{name} ({len(groups) + 1})" if name in (*groups, ALL) else name] = listed, own
+    return groups
+
+
+def _owner(row: VisitRow) -> object:
+    return (row.source, row.patient) if row.patient else row.visit
+
+
+def _folds(rows: Sequence[VisitRow], count: int, seed: int) -> list[int]:
+    """One patient's visits, or copies of one visit, fall in the same fold."""
+    owners = {owner: at for at, owner in enumerate(dict.fromkeys(map(_owner, rows)))}
+    order = np.random.default_rng(seed).permutation(len(owners))
+    return [int(order[owners[_owner(row)]]) % count for row in rows]
+
+
+def _in_folds(
+    folds: list[int], progress: Progress, stage: str, answer: Callable[[list[int], list[int]], Answers]
+) -> Answers:
+    found: dict[int, tuple[str, ...]] = {}
+    for fold in range(max(folds) + 1):
+        held = [at for at, own in enumerate(folds) if own == fold]
+        found |= zip(held, answer([at for at, own in enumerate(folds) if own != fold], held), strict=True)
+        progress(stage, fold + 1, max(folds) + 1)
+    return [found[at] for at in range(len(folds))]
+
+
+def _guided(hospital: _Hospital, parts: Parts, taught: Sequence[int], held: Sequence[int]) -> Answers:
+    learner = Learner.fit(hospital.listed, [hospital.lessons[at] for at in taught], parts)
+    cases = [hospital.cases[at] for at in held]
+    return [sent_to(case, one, one.chosen) for case, one in zip(cases, decided(learner, cases), strict=True)]
+
+
+def _linear(hospital: _Hospital, taught: Sequence[int], held: Sequence[int]) -> Answers:
+    return linear_guidance([hospital.lessons[at] for at in taught], [hospital.cases[at].visit for at in held])
