@@ -59,7 +59,7 @@ def _turn(turn: object, column: str) -> str:
     fields = _fields(turn)
     if isinstance(turn, list) and len(turn) == 2:
         fields = {"speaker": turn[0], "text": turn[1]}
-    elif len(fields) == 1 and not fields.keys() & _SAID_KEYS:
+    elif len(fields) == 1 and not fields.keys() & {*_SAID_KEYS, *_SPEAKER_KEYS}:
         fields = {"speaker": next(iter(fields)), "text": next(iter(fields.values()))}
     fields = {key.casefold(): value for key, value in fields.items()}
     speaker = str(next((fields[key] for key in _SPEAKER_KEYS if key in fields), "")).strip()
