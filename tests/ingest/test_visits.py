@@ -65,7 +65,9 @@ def test_turns_hold_just_the_patients_words_in_any_dialogue():
     for _ in range(200):
         count = draw.randint(0, 6)
         speakers = ["patient", *draw.choices(["doctor", "Nurse", "医生", "家长", "user", "Ann"], k=count)]
-        turns = [(who, " ".join(draw.choices(["疼", "it hurts", "ok?", "。", "🦶"], k=3))) for who in speakers]
+        turns = [
+            (who, " ".join(draw.choices(["疼", "it hurts", "ok?", "。", "🦶"], k=3))) for who in speakers
+        ]
         given = draw.choice([[{"role": who, "content": words} for who, words in turns], [*map(list, turns)]])
         own = [words for who, words in turns if who not in ("doctor", "Nurse", "医生")]
         assert said(visit_of(turns=given).visit) == own
@@ -89,7 +91,8 @@ def test_json_csv_and_parquet_agree(jsonl, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("given", "years"), [(42, 42), ("42.0", 42), ("2,5", 2.5), ("3岁6个月", 3.5), ("6 months old", 0.5), ("", None)]
+    ("given", "years"),
+    [(42, 42), ("42.0", 42), ("2,5", 2.5), ("3岁6个月", 3.5), ("6 months old", 0.5), ("", None)],
 )
 def test_ages(given, years):
     assert visit_of(text="x", age=given).visit.age == years

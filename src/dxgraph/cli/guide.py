@@ -7,8 +7,7 @@ examples:
 """
 
 import argparse
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict
 
 import dxgraph
@@ -35,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.text is None and (arguments.age or arguments.sex):
         raise InputError("--age and --sex go with --text", "For a file, add `age` and `sex` columns")
-    with _graph(arguments) as graph:
+    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
         guide = dxgraph.Guide(arguments.kb, graph=graph, departments=arguments.departments)
     for row in _rows(guide, arguments):
         if row.error:
@@ -49,17 +48,6 @@ def run(arguments: argparse.Namespace) -> None:
         elif not row.error:
             heading = [display.one_line(f"Visit {row.id}")] * (arguments.text is None)
             print(*heading, referrals.shown(row.guidance), "", sep="\n")
-
-
-@contextmanager
-def _graph(arguments: argparse.Namespace) -> Iterator["dxgraph.Graph | None"]:
-    from dxgraph.consult.guidance.opening import has_only_banks
-
-    if arguments.neo4j is None and arguments.kb is not None and has_only_banks(arguments.kb):
-        yield None
-        return
-    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
-        yield graph
 
 
 def _rows(guide: "dxgraph.Guide", arguments: argparse.Namespace) -> Iterable[GuidedRow]:

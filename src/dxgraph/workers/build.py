@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from dxgraph.ingest.paths import Kind
 from dxgraph.ingest.rows import printable
@@ -135,6 +136,17 @@ def build(
         usage if settings.llm else None,
         tables,
     )
+
+
+def ensure_built(workspace: Workspace) -> None:
+    """Makes a new folder a workspace with an empty graph, so that it can hold what is learnt."""
+    if workspace.current().generation:
+        return
+    nothing = find_inputs(dict.fromkeys(get_args(Kind), ()), None, None, workspace.root)
+    means = Means(1, False, ignore_progress, DenseOptions(False, []), CallOptions(CallLimits(), False))
+    with workspace.building():
+        previous = workspace.current()
+        workspace.publish(_updated(workspace, previous, nothing, previous.settings, means)[0])
 
 
 def as_list(paths: OnePathOrMore) -> Paths:

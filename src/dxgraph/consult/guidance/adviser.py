@@ -1,46 +1,52 @@
 """The graph's advice: from a visit's words to diseases, to departments, to the hospital's own names."""
 
 import functools
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from dxgraph.consult.guidance.directory import Directory
-from dxgraph.consult.guidance.pointers import Phrases, pointers_in
+from dxgraph.consult.guidance.pointers import Phrases, Pointer, pointers_in
 from dxgraph.consult.guidance.speech import speaks_chinese
 from dxgraph.consult.guidance.suspects import Suspect, Suspects
-from dxgraph.language.chinese import fold, is_chinese
+from dxgraph.language.chinese import fold
 from dxgraph.language.departments import Mapper, is_other, standard
 from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.schema.guidance import Advice, Reason
-from dxgraph.schema.tables import NODES
-from dxgraph.schema.triples import DEPARTMENTS, SYMPTOM_LINKS, TREATED_IN, TripleTables
 from dxgraph.schema.visits import Visit
 
 # Against a word for one of a department's services, which is worth 1.
-_DISEASES, _OWN_NAME = 2.0, 2.0
+_DISEASES, _OWN_NAME = 3.0, 4.0
 # Evidence of this weight goes to no department, so that a lone hint does not get a share of 1.
 _DOUBT = 0.3
+_WELL = 0.8
 _MOST_REASONS = 5
 
-# A department's name, a weight, and why.
-Vote = tuple[str, float, Sequence[Reason]]
+
+@dataclass(frozen=True)
+class Vote:
+    """For a department under any name: the graph's, the built-in tree's or the hospital's."""
+
+    department: str
+    weight: float
+    reasons: Sequence[Reason]
 
 
 class Adviser:
-    """Without a graph, only the words that point to departments count."""
-
-    def __init__(self, graph: Graph | None) -> None:
-        schemas = (NODES, SYMPTOM_LINKS, TREATED_IN, DEPARTMENTS)
-        self.triples = (
-            triple_tables(graph) if graph else TripleTables(*(one.empty_table() for one in schemas))
-        )
+    def __init__(self, graph: Graph) -> None:
+        self.triples = triple_tables(graph)
         self.directory = Directory(self.triples)
-        self._suspects = Suspects(self.triples, whole(graph)) if graph else None
+        self._suspects = Suspects(self.triples, whole(graph))
+        self._reach = functools.lru_cache(maxsize=64)(self._share_reached)
 
     def advise(self, visit: Visit, departments: tuple[str, ...]) -> Advice:
-        suspects = self._suspects.of(visit) if self._suspects else []
-        votes = [*self._by_diseases(suspects, speaks_chinese(visit)), *_by_words(visit, departments)]
+        suspects, in_chinese = self._suspects.of(visit), speaks_chinese(visit)
+        votes = [
+            *self._by_diseases(suspects, _DISEASES * self._reach(departments) ** 2, in_chinese),
+            *_by_pointers(pointers_in(visit), departments, in_chinese),
+            *_by_own_names(visit.text, departments),
+        ]
         scores, reasons = _counted(votes, mapper_of(departments), visit)
         diseases: dict[str, float] = defaultdict(float)
         for suspect in suspects:
@@ -48,52 +54,68 @@ class Adviser:
         findings = (reason.finding.id for one in suspects for reason in one.reasons if reason.finding)
         return Advice(scores, reasons, dict(diseases), frozenset(findings))
 
-    def _by_diseases(self, suspects: list[Suspect], in_chinese: bool) -> Iterator[Vote]:
+    def _by_diseases(self, suspects: list[Suspect], worth: float, in_chinese: bool) -> Iterator[Vote]:
         for suspect in suspects:
             for home in self.directory.homes.get(suspect.disease, ()) if suspect.reasons else ():
                 shown = self.directory.name(home.department, in_chinese=in_chinese)
                 reasons = [replace(one, department=shown, basis=home.basis) for one in suspect.reasons]
-                yield self.directory.names[home.department], _DISEASES * suspect.weight * home.share, reasons
+                yield Vote(
+                    self.directory.names[home.department], worth * suspect.weight * home.share, reasons
+                )
+
+    def _share_reached(self, departments: tuple[str, ...]) -> float:
+        """A graph that knows only "dentistry" cannot tell a dental hospital's clinics apart, so it says less."""
+        fits = [mapper_of(departments).fit(name) for name in self.directory.names.values()]
+        reached = {name for fit in fits for name, score in fit.items() if score >= _WELL}
+        return (len(reached) + 1) / (len(departments) + 1)
 
 
-def _by_words(visit: Visit, departments: tuple[str, ...]) -> Iterator[Vote]:
-    in_chinese = speaks_chinese(visit)
-    for pointer in pointers_in(visit):
+def _by_pointers(pointers: list[Pointer], departments: tuple[str, ...], in_chinese: bool) -> Iterator[Vote]:
+    for pointer in pointers:
         known = standard(pointer.department)
         shown = known.chinese if known and in_chinese else pointer.department
-        yield pointer.department, pointer.weight, [Reason("words", pointer.words, shown)]
+        # A hospital's own clinic for a service, such as its dental radiology, is better than the tree's guess.
+        own = [name for name in departments if pointer.phrase in fold(name)] if pointer.is_service else []
+        for name in own if len(own) == 1 else [pointer.department]:
+            yield Vote(name, pointer.weight, [Reason("words", pointer.words, shown)])
+
+
+def _by_own_names(text: str, departments: tuple[str, ...]) -> Iterator[Vote]:
     phrases, owners = _own_names(departments)
-    named = {
-        owners[phrase]: visit.text[start:end] for (start, end), phrase in phrases.found_in(visit.text).items()
-    }
-    for name, words in named.items():
-        yield name, _OWN_NAME, [Reason("words", words, name)]
+    named = {owners[phrase]: text[start:end] for (start, end), phrase in phrases.found_in(text).items()}
+    return (Vote(name, _OWN_NAME, [Reason("words", words, name)]) for name, words in named.items())
 
 
 def _counted(
     votes: list[Vote], mapper: Mapper, visit: Visit
 ) -> tuple[dict[str, float], dict[str, tuple[Reason, ...]]]:
-    weights: dict[str, float] = defaultdict(float)
-    backing: dict[str, list[tuple[float, Sequence[Reason]]]] = defaultdict(list)
-    for department, weight, reasons in votes:
-        for name, fit in mapper.fit(department, visit.age, visit.sex).items():
-            weights[name] += weight * fit
-            backing[name].append((weight * fit, reasons))
-    total = sum(weights.values()) + _DOUBT
-    names = sorted(weights, key=lambda name: (-weights[name], name))
-    return {name: round(weights[name] / total, 4) for name in names}, {
-        name: _weightiest(backing[name]) for name in names
-    }
+    """Votes for one department add up. Those for several that map onto one name add up as squares do, or
+    else a broad name such as internal medicine would win on stray hints."""
+    weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    backing: dict[str, list[Vote]] = defaultdict(list)
+    for vote in votes:
+        for name, fit in mapper.fit(vote.department, visit.age, visit.sex).items():
+            weights[name][vote.department] += vote.weight * fit**2
+            backing[name].append(replace(vote, weight=vote.weight * fit**2))
+    scores = {name: math.hypot(*own.values()) for name, own in weights.items()}
+    total = sum(scores.values()) + _DOUBT
+    shares = {name: round(scores[name] / total, 4) for name in sorted(scores, key=lambda n: (-scores[n], n))}
+    shares = {name: share for name, share in shares.items() if share}
+    return shares, {name: _weightiest(backing[name]) for name in shares}
 
 
-def _weightiest(backing: list[tuple[float, Sequence[Reason]]]) -> tuple[Reason, ...]:
-    """One reason for each of the visit's words. A triple says more than a bare word, so it comes first."""
-    ranked = [one for _, some in sorted(backing, key=lambda pair: -pair[0]) for one in some]
+def _weightiest(votes: list[Vote]) -> tuple[Reason, ...]:
+    """One reason for each of the visit's words. A triple says more than the bare word, and takes its place."""
     kept: dict[str, Reason] = {}
-    for reason in ranked:
-        if reason.words not in kept or (kept[reason.words].kind == "words" != reason.kind):
-            kept[reason.words] = reason
-    return tuple(kept.values())[:_MOST_REASONS]
+    for vote in sorted(votes, key=lambda vote: -vote.weight):
+        for reason in vote.reasons:
+            if reason.words not in kept or (kept[reason.words].kind == "words" != reason.kind):
+                kept[reason.words] = reason
+    reasons = list(kept.values())
+    within = {
+        one for one in reasons if one.kind == "words" and any(one.words in w != one.words for w in kept)
+    }
+    return tuple(one for one in reasons if one not in within)[:_MOST_REASONS]
 
 
 @functools.lru_cache(maxsize=64)
@@ -103,11 +125,15 @@ def mapper_of(departments: tuple[str, ...]) -> Mapper:
 
 @functools.lru_cache(maxsize=64)
 def _own_names(departments: tuple[str, ...]) -> tuple[Phrases, dict[str, str]]:
-    """What a patient may call each department. "Surgery" is far more often what they had."""
+    """What a patient may call each department. A lone English word is taken only if it means nothing else."""
     owners = {}
-    for name in departments:
+    for name in sorted(departments):
         known = standard(name)
         called = [name, name.removesuffix("专业"), *([known.name, *known.synonyms] if known else [])]
-        if not is_other(name):
-            owners |= {fold(one): name for one in called if is_chinese(one) or one.casefold() != "surgery"}
-    return Phrases(filter(None, owners)), owners
+        for one in map(fold, called) if not is_other(name) else ():
+            is_word = one.isascii() and one.isalpha()
+            if len(one) > 1 and (
+                not is_word or one.endswith(("logy", "ist", "ics", "ian", "iatry", "istry"))
+            ):
+                owners[one] = name
+    return Phrases(owners), owners

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from dxgraph.consult.guidance.narrative import Offsets, narrative, patients_own
+from dxgraph.consult.guidance.narrative import as_record, narrative
 from dxgraph.consult.guidance.speech import speaks_chinese
-from dxgraph.language.chinese import context_at, fold
+from dxgraph.language.chinese import Context, context_at, fold
+from dxgraph.language.complaints.english import contexts_of
 from dxgraph.language.wordlists import phrases_in
 from dxgraph.schema.visits import Visit
 
@@ -20,19 +21,25 @@ _LETTERS = re.compile("[a-z]*")
 
 @dataclass(frozen=True)
 class Pointer:
+    """`phrase` is the listed one that the `words` hold."""
+
     words: str
+    phrase: str
     department: str
     weight: float
+    is_service: bool
 
 
 def pointers_in(visit: Visit) -> list[Pointer]:
     """Each phrase counts once, and not at all if it is denied or is said of someone else."""
     best: dict[str, tuple[float, str]] = {}
-    for weight, phrase, words in _chinese(visit) if speaks_chinese(visit) else _english(visit):
+    told = _chinese(visit) if speaks_chinese(visit) else _english(visit)
+    listed = ((1.0, phrase, name) for name in visit.present for phrase in _phrases().found_in(name).values())
+    for weight, phrase, words in (*told, *listed):
         if weight > best.get(phrase, (0, ""))[0]:
             best[phrase] = weight, words
     return [
-        Pointer(words, department, weight * worth)
+        Pointer(words, phrase.rstrip("*"), department, weight * worth, worth > _WORTH["parts"])
         for phrase, (weight, words) in best.items()
         for department, worth in _listed()[phrase].items()
     ]
@@ -40,22 +47,27 @@ def pointers_in(visit: Visit) -> list[Pointer]:
 
 def _chinese(visit: Visit) -> Iterator[tuple[float, str, str]]:
     for (start, end), phrase in _phrases().found_in(visit.text).items():
-        context = context_at(visit.text, start, end)
-        if context.assertion != "absent" and context.subject == "patient":
-            is_own = any(first <= start < stop for first, stop in visit.turns)
-            weight = 1 if is_own or context.assertion == "present" else _IF_ONLY_ASKED
-            yield weight * (_IF_PAST if context.historical else 1), phrase, visit.text[start:end]
-    for name in visit.present:
-        yield from ((1, phrase, name) for phrase in _phrases().found_in(name).values())
+        is_patients = any(first <= start < stop for first, stop in visit.turns)
+        yield (
+            _weight(context_at(visit.text, start, end), is_patients=is_patients),
+            phrase,
+            visit.text[start:end],
+        )
 
 
 def _english(visit: Visit) -> Iterator[tuple[float, str, str]]:
     text = narrative(Visit(visit.text, visit.turns))
     found = _phrases().found_in(text)
-    for start, end in patients_own(text, list(found)) if found else ():
-        yield 1, found[start, end], text[start:end]
-    for name in visit.present:
-        yield from ((1, phrase, name) for phrase in _phrases().found_in(name).values())
+    for (start, end), context in zip(found, contexts_of(as_record(text), list(found)), strict=True):
+        yield _weight(context, is_patients=True), found[start, end], text[start:end]
+
+
+def _weight(context: Context, *, is_patients: bool) -> float:
+    """What a patient only asks about, such as a treatment, says as much as what they have."""
+    if context.assertion == "absent" or context.subject != "patient":
+        return 0
+    weight = 1 if is_patients or context.assertion == "present" else _IF_ONLY_ASKED
+    return weight * (_IF_PAST if context.historical else 1)
 
 
 class Phrases:
@@ -66,7 +78,7 @@ class Phrases:
         for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
             self._by_start[phrase[0]].append(phrase)
 
-    def found_in(self, text: str) -> dict[Offsets, str]:
+    def found_in(self, text: str) -> dict[tuple[int, int], str]:
         text, found, at = fold(text), {}, 0
         while at < len(text):
             end, phrase = self._at(text, at)

@@ -18,7 +18,7 @@ from dxgraph.schema.results import Concept
 from dxgraph.schema.triples import TripleTables
 from dxgraph.schema.visits import Visit
 
-_MOST = 30
+_MOST = 50
 _TEMPERATURE = 1.5
 _NAMED = 0.5
 
@@ -52,6 +52,9 @@ class Suspects:
         return [replace(one, weight=one.weight / rankers) for some in found for one in some]
 
     def _by_symptoms(self, visit: Visit) -> Iterator[Suspect]:
+        if not speaks_chinese(visit):
+            text = as_record(narrative(Visit(visit.text, visit.turns)))
+            visit = replace(visit, text=text, turns=())
         ranking = self._symptom_ranker.rank(visit, _MOST)
         for one in ranking.diseases:
             disease = Concept(one.id, one.name)
@@ -68,7 +71,8 @@ class Suspects:
                 )
                 for m in one.matches
             )
-            yield Suspect(one.id, one.score, tuple(reasons))
+            by_name = (Reason("disease", words.text, "", disease=disease) for words in one.like_its_name)
+            yield Suspect(one.id, one.score, (*reasons, *by_name))
         for named in ranking.named:
             yield _named(named.text, Concept(named.id, named.name))
 

@@ -4,9 +4,8 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from dxgraph.consult.guidance.adviser import Adviser
 from dxgraph.consult.guidance.learning import learn
-from dxgraph.consult.guidance.opening import is_built, open_adviser
+from dxgraph.consult.guidance.opening import open_adviser
 from dxgraph.consult.guidance.patient import completed
 from dxgraph.ingest.identity import row_key
 from dxgraph.ingest.paths import InputFile, find_files
@@ -16,13 +15,12 @@ from dxgraph.ingest.visits_cells import checked_departments
 from dxgraph.ingest.visits_lists import Departments, read_departments
 from dxgraph.kb.banks import Banks, hospital_id
 from dxgraph.kb.workspace import Workspace
-from dxgraph.queries.graph import Graph
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.guidance import LearningReport, LearntHospital
 from dxgraph.schema.inputs import UNKNOWN_SOURCE, BadRow
 from dxgraph.schema.results import SetAside
 from dxgraph.schema.visits import Lesson, Visit, VisitRow
-from dxgraph.workers.build import OnePathOrMore, as_list, ignore_progress
+from dxgraph.workers.build import OnePathOrMore, as_list, ensure_built, ignore_progress
 from dxgraph.workers.execution.tasks import Progress
 
 
@@ -30,7 +28,6 @@ def learn_guidance(
     kb: str | os.PathLike[str],
     files: OnePathOrMore,
     *,
-    graph: Graph | None = None,
     departments: Departments = (),
     source: str | None = None,
     progress: Progress | None = None,
@@ -45,7 +42,8 @@ def learn_guidance(
     rows, set_aside = _read(find_files(as_list(files), "records").files, source)
     unlisted = [row for row in rows if not row.listed]
     fallback = given or _list_for(unlisted, known)
-    adviser = open_adviser(kb, graph) if graph or is_built(kb) else Adviser(None)
+    ensure_built(workspace)
+    adviser = open_adviser(kb, None)
     hospitals = []
     for listed, own in by_hospital(rows, fallback).items():
         lessons = []
