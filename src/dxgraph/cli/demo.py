@@ -1,4 +1,4 @@
-"""Build a small graph from bundled texts, and show a unit, a rejection, a query and a diagnosis.
+"""Build a graph from bundled texts, and show a unit, a rejection, a query, a diagnosis and a guidance.
 
 example:
   dxgraph demo --kb demo-kb
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import dxgraph
-from dxgraph.cli import differential, display
+from dxgraph.cli import differential, display, referrals
 from dxgraph.cli.progress import showing_progress
 
 _DATA = Path(__file__).parent / "demo_data"
@@ -20,6 +20,8 @@ MATCH (f:Finding {name: 'fever'})-[e:CAUSED_BY]->(d:Disease)
 RETURN d.name AS disease, e.grade AS grade, e.confidence AS confidence
 ORDER BY confidence DESC, disease"""
 _CASE = "A 70-year-old man has a fever, a cough and chest pain, and is short of breath. No leg swelling."
+_COMPLAINT = "I have fatigue, weight gain and constipation, and I always feel cold. No chest pain."
+_DEPARTMENTS = ("Heart clinic", "Digestive diseases", "Diabetes and Endocrinology", "Gynaecology", "A&E")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +44,10 @@ def run(arguments: argparse.Namespace) -> None:
             _show("A query", f"{_QUERY}\n\n{display.table(kb.cypher(_QUERY))}")
             diagnosed = dxgraph.Diagnoser(kb.graph(unconfirmed=True)).diagnose(_CASE, top=2)
             _show("A diagnosis", f"{_CASE}\n\n{differential.shown(diagnosed)}")
+        guided = dxgraph.Guide(folder, departments=_DEPARTMENTS).guide(_COMPLAINT)
+        _show(
+            "A guidance", f"{_COMPLAINT}\nDepartments: {', '.join(_DEPARTMENTS)}\n\n{referrals.shown(guided)}"
+        )
     if arguments.kb:
         print(f"\nNext: dxgraph why fatigue hypothyroidism --kb {shlex.quote(arguments.kb)}")
     else:

@@ -110,7 +110,7 @@ def _neo4j(uri: str) -> Graph:
 
 
 def _read(files: OnePathOrMore, given: tuple[str, ...]) -> dict[str, tuple[tuple[str, ...], list[VisitRow]]]:
-    """Each hospital's list and rows. Rows with no list have the one given, or that of their file's answers."""
+    """Each hospital's list and rows. Rows with no list get the one given, or their file's answers."""
     rows, origins = [], {}
     for file in find_files(as_list(files), "records").files:
         own = []

@@ -117,7 +117,7 @@ def _listed(row: Row, column: str) -> list[str]:
 
 
 def hospital_list(names: list[str]) -> tuple[str, ...]:
-    """A name may hold a comma, as "Ear, Nose and Throat" does, but a hospital has more than one department."""
+    """A name may hold a comma, as "Ear, Nose and Throat" does, but no hospital has only one name."""
     names = [name for name in names if name.strip()]
     return checked_departments(re.split("[,，、]", names[0]) if len(names) == 1 else names)
 

@@ -25,7 +25,7 @@ _HEADERS = ("department", "departments", "name", "科室", "科室名称")
 
 
 def read_departments(given: Departments) -> tuple[str, ...]:
-    """Each item is a file, or names joined by `|`. Commas part them only where there would else be just one."""
+    """Each item is a file, or names joined by `|`. Commas part them only if nothing else does."""
     names: list[str] = []
     for item in [given] if isinstance(given, str | os.PathLike) else given:
         path = Path(os.path.expanduser(item))  # noqa: PTH111

@@ -64,7 +64,7 @@ class Adviser:
                 )
 
     def _share_reached(self, departments: tuple[str, ...]) -> float:
-        """A graph that knows only "dentistry" cannot tell a dental hospital's clinics apart, so it says less."""
+        """A graph that knows only "dentistry" cannot tell a dental hospital's clinics apart."""
         fits = [mapper_of(departments).fit(name) for name in self.directory.names.values()]
         reached = {name for fit in fits for name, score in fit.items() if score >= _WELL}
         return (len(reached) + 1) / (len(departments) + 1)
@@ -74,7 +74,7 @@ def _by_pointers(pointers: list[Pointer], departments: tuple[str, ...], in_chine
     for pointer in pointers:
         known = standard(pointer.department)
         shown = known.chinese if known and in_chinese else pointer.department
-        # A hospital's own clinic for a service, such as its dental radiology, is better than the tree's guess.
+        # A hospital's own clinic for a service, such as its dental radiology, beats the tree's guess.
         own = [name for name in departments if pointer.phrase in fold(name)] if pointer.is_service else []
         for name in own if len(own) == 1 else [pointer.department]:
             yield Vote(name, pointer.weight, [Reason("words", pointer.words, shown)])
@@ -105,7 +105,7 @@ def _counted(
 
 
 def _weightiest(votes: list[Vote]) -> tuple[Reason, ...]:
-    """One reason for each of the visit's words. A triple says more than the bare word, and takes its place."""
+    """One reason for each of the visit's words. A triple takes the place of the bare word."""
     kept: dict[str, Reason] = {}
     for vote in sorted(votes, key=lambda vote: -vote.weight):
         for reason in vote.reasons:

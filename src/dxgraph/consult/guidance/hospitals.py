@@ -24,7 +24,7 @@ class Hospitals:
         self._of_graph = functools.cache(self._graphs_list)
 
     def list_for(self, visit: Visit) -> tuple[str, ...]:
-        """For a visit with no list: the one given, else that of the only hospital learnt, else the graph's."""
+        """For a visit with no list: the one given, else the only learnt hospital's, else the graph's."""
         if self._given:
             return self._given
         if len(self._learnt) == 1:

@@ -28,7 +28,8 @@ _YOUNG = re.compile(
 )
 _BRIEFLY = re.compile(
     r"(?i)\b(?:i am|i['’]m|s?he is) (?P<age>\d{1,2})(?= ?(?:[,.;)](?!\d)|and\b|with\b|$))"
-    r"|^\W*(?P<first>\d{1,2}) ?(?P<after>m|f|male|female)\b|^\W*(?P<before>m|f|male|female)[, /]+(?P<last>\d{1,2})\b"
+    r"|^\W*(?P<first>\d{1,2}) ?(?P<after>m|f|male|female)\b"
+    r"|^\W*(?P<before>m|f|male|female)[, /]+(?P<last>\d{1,2})\b"
 )
 _STAGES = {"newborn": 0.01, "baby": 0.5, "toddler": 2.0}
 _SEXES: dict[str, Sex] = {
@@ -51,7 +52,7 @@ def barred(visit: Visit, labels: Iterable[str]) -> frozenset[str]:
 
 
 def _in_chinese(visit: Visit) -> Traits:
-    """Someone who comes about a relative often gives their own age and sex, which then cannot be the patient's."""
+    """Someone who comes about a relative often gives an age and sex that can only be their own."""
     text = chinese.fold(visit.text)
     told = chinese.patient_in(text)
     about = _ABOUT.match(text, visit.turns[0][0] if visit.turns else 0)

@@ -100,7 +100,7 @@ def answered_in(rows: Iterable[VisitRow]) -> tuple[str, ...]:
 
 
 def _list_for(rows: list[VisitRow], known: list[tuple[str, ...]]) -> tuple[str, ...]:
-    """That of the only hospital learnt, if most answers are its departments. Else they are a new hospital's."""
+    """That of the only hospital learnt, if most answers are its departments, or else a new one's."""
     if len(known) == 1 and 2 * sum(not set(row.answer).isdisjoint(known[0]) for row in rows) >= len(rows):
         return known[0]
     return answered_in(rows)
