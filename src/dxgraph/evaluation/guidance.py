@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dxgraph.consult.guidance.conclusion import Assessment, assessed, decided, sent_to
+from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, sent_to
 from dxgraph.consult.guidance.learning import Learner, Parts
 from dxgraph.consult.guidance.opening import open_adviser
 from dxgraph.consult.guidance.patient import completed
@@ -82,7 +82,7 @@ def score_guidance(
         lessons = [lesson_of(row, one.visit, one.advice.scores) for row, one in zip(rows, cases, strict=True)]
         hospital = _Hospital(listed, cases, lessons)
         truth, urgent = [row.answer for row in rows], [bool(case.flags) for case in cases]
-        unlearnt = _guided(hospital, Parts(), [], range(len(rows)))
+        unlearnt = [sent_to(case, advised(case)) for case in cases]
         if nothing_learnt:
             commonest = Counter(tuple(sorted(answer)) for answer in truth).most_common(1)[0][0]
             scored.append(Scored(name, truth, urgent, unlearnt, [commonest] * len(rows)))
@@ -153,7 +153,7 @@ def _in_folds(
 def _guided(hospital: _Hospital, parts: Parts, taught: Sequence[int], held: Sequence[int]) -> Answers:
     learner = Learner.fit(hospital.listed, [hospital.lessons[at] for at in taught], parts)
     cases = [hospital.cases[at] for at in held]
-    return [sent_to(case, one, one.chosen) for case, one in zip(cases, decided(learner, cases), strict=True)]
+    return [sent_to(case, one) for case, one in zip(cases, decided(learner, cases), strict=True)]
 
 
 def _linear(hospital: _Hospital, taught: Sequence[int], held: Sequence[int]) -> Answers:

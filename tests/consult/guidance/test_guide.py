@@ -24,11 +24,10 @@ HABITS = [
     ("鼻塞", "五官科"),
     ("反酸", "消化科"),
     ("白带增多", "妇产科"),
-    ("胸痛", "消化科"),
 ]
 LESSONS = [
     {"id": f"{name}{days}", "text": f"{symptom}{days}天了，住在梧桐巷。", "answer": name, "departments": OURS}
-    for symptom, name in HABITS[:4]
+    for symptom, name in HABITS
     for days in range(1, 9)
 ] + [{"id": days, "text": f"胸痛{days}天", "answer": "消化科", "departments": OURS} for days in range(1, 9)]
 
@@ -120,9 +119,9 @@ def test_whose_age_and_sex_are_given(guide, text, age, sex):
 
 
 def test_when_torn_it_asks_about_what_is_not_yet_known(guide):
-    found = guide.guide(present=["头痛"], absent=["流涕", "畏光"])
-    assert {*names(found.departments), found.alternatives[0].name} == {"神经科", "五官科"}
-    assert found.question in ("请问有没有鼻塞？", "请问有没有恶心？")
+    found = guide.guide(present=["腹痛"], absent=["白带增多", "反酸"], age=30)
+    assert {*names(found.departments), found.alternatives[0].name} == {"消化科", "妇产科"}
+    assert found.question in ("请问有没有发热？", "请问有没有恶心？")
 
 
 @pytest.mark.parametrize(("text", "start"), [("你好", "请问"), ("Hello there", "Where")])
@@ -148,7 +147,7 @@ def test_without_a_list_the_graphs_departments_are_in_the_visits_language(built)
 
 def test_what_is_learnt_is_used_but_never_against_red_flags_or_sex(taught):
     guide = dxgraph.Guide(taught)  # the only hospital that it has learnt
-    found = guide.guide("口干两周了")
+    found = guide.guide("口干12天了")
     assert (names(found.departments), found.chosen_by) == (["口渴门诊"], "banks")
     assert found.similar_cases[0].id.startswith("口渴门诊")
     assert "梧桐" not in json.dumps(asdict(found), ensure_ascii=False)
@@ -162,7 +161,7 @@ def test_what_is_learnt_is_used_but_never_against_red_flags_or_sex(taught):
 
 
 def test_the_command_gives_a_line_for_each_row_and_reads_no_answer(taught, jsonl, cli):
-    prompt = f"任务：分诊\n候选科室列表如下：{tuple(reversed(OURS))}\n医患对话信息如下：\n患者：我胸痛。\n推荐科室："
+    prompt = f"候选科室列表如下：{tuple(reversed(OURS))}\n医患对话信息如下：\n患者：我胸痛。\n推荐科室："
     rows = [{"question": prompt}, "{broken", {"id": "x", "symptoms": ["鼻塞"]}]
     output = cli("guide", jsonl(rows), "--kb", taught, "--json").stdout
     urgent, bad, plain = map(json.loads, output.splitlines())

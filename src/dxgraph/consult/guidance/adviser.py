@@ -38,12 +38,12 @@ class Adviser:
         self.triples = triple_tables(graph)
         self.directory = Directory(self.triples)
         self._suspects = Suspects(self.triples, whole(graph))
-        self._reach = functools.lru_cache(maxsize=64)(self._share_reached)
+        self._told_apart = functools.lru_cache(maxsize=64)(self._share_told_apart)
 
     def advise(self, visit: Visit, departments: tuple[str, ...]) -> Advice:
         suspects, in_chinese = self._suspects.of(visit), speaks_chinese(visit)
         votes = [
-            *self._by_diseases(suspects, _DISEASES * self._reach(departments) ** 2, in_chinese),
+            *self._by_diseases(suspects, _DISEASES * self._told_apart(departments) ** 2, in_chinese),
             *_by_pointers(pointers_in(visit), departments, in_chinese),
             *_by_own_names(visit.text, departments),
         ]
@@ -63,11 +63,11 @@ class Adviser:
                     self.directory.names[home.department], worth * suspect.weight * home.share, reasons
                 )
 
-    def _share_reached(self, departments: tuple[str, ...]) -> float:
-        """A graph that knows only "dentistry" cannot tell a dental hospital's clinics apart."""
-        fits = [mapper_of(departments).fit(name) for name in self.directory.names.values()]
-        reached = {name for fit in fits for name, score in fit.items() if score >= _WELL}
-        return (len(reached) + 1) / (len(departments) + 1)
+    def _share_told_apart(self, departments: tuple[str, ...]) -> float:
+        """A graph that knows only "dentistry" reaches a dental hospital's clinics, and tells none apart."""
+        fits = [pair for name in self.directory.names.values() for pair in mapper_of(departments).fit(name).items()]
+        exactly = {name for name, fit in fits if fit >= _WELL}
+        return (len(exactly) + 1) / (len({name for name, _ in fits}) + 1)
 
 
 def _by_pointers(pointers: list[Pointer], departments: tuple[str, ...], in_chinese: bool) -> Iterator[Vote]:

@@ -12,8 +12,8 @@ from dxgraph.schema.guidance import Advice, Referral
 from dxgraph.schema.visits import RedFlag, Visit
 
 _ALTERNATIVES = 3
-_LEAST_ALTERNATIVE = 0.02
-_EMERGENCY = "Emergency Medicine"
+_LEAST_ALTERNATIVE = 0.03
+_EMERGENCY, _GENERALIST = "Emergency Medicine", "General Practice"
 _SAME = 0.9
 
 
@@ -39,11 +39,26 @@ def decided(learner: Learner, cases: Sequence[Assessment]) -> list[Decision]:
     )
 
 
-def sent_to(case: Assessment, decision: Decision, chosen: Sequence[str]) -> tuple[str, ...]:
+def advised(case: Assessment) -> Decision:
+    """With nothing learnt. A visit that points nowhere goes to a generalist, if the hospital has one."""
+    visit, scores = case.visit, case.advice.scores
+    first, second = [*(scores or mapper_of(case.listed).fit(_GENERALIST, visit.age, visit.sex)), "", ""][:2]
+    return Decision(
+        chosen=(first,) if first else (),
+        chance=scores.get(first, 0.0),
+        scores={name: scores.get(name, 0.0) for name in case.listed},
+        runner_up=(second,) if second else (),
+        runner_up_chance=scores.get(second, 0.0),
+        experiences=(),
+        reflections=(),
+    )
+
+
+def sent_to(case: Assessment, decision: Decision) -> tuple[str, ...]:
     """The departments that were chosen, after the emergency department if there is need of one."""
     labels = tuple(decision.scores)
     if not case.flags or not (emergency := [name for name in labels if is_emergency(name)]):
-        return tuple(chosen)
+        return decision.chosen
     fits = mapper_of(labels).fit(_EMERGENCY, case.visit.age, case.visit.sex)
     closed = barred(case.visit, emergency)
     best = max(fits.get(name, 0) for name in emergency)
@@ -51,14 +66,14 @@ def sent_to(case: Assessment, decision: Decision, chosen: Sequence[str]) -> tupl
         emergency,
         key=lambda name: (name not in closed, fits.get(name, 0) >= _SAME * best, decision.scores[name]),
     )
-    return (first, *(name for name in chosen if not is_emergency(name)))
+    return (first, *(name for name in decision.chosen if not is_emergency(name)))
 
 
 def referrals(
-    case: Assessment, decision: Decision, chosen: Sequence[str]
+    case: Assessment, decision: Decision
 ) -> tuple[list[Referral], list[Referral]]:
     """Those chosen, and the next best."""
-    names = sent_to(case, decision, chosen)
+    names = sent_to(case, decision)
     scores = dict(decision.scores) | {name: 1.0 for name in names[:1] if case.flags and is_emergency(name)}
     others = set(scores) - set(names) - barred(case.visit, scores)
     ranked = sorted(others, key=lambda name: (-scores[name], name))[:_ALTERNATIVES]

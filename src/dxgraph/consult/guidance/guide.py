@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from dxgraph.consult.guidance.adviser import mapper_of
-from dxgraph.consult.guidance.conclusion import Assessment, assessed, decided, referrals, rival
+from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, referrals, rival
 from dxgraph.consult.guidance.hospitals import Hospitals
 from dxgraph.consult.guidance.learning import Decision
 from dxgraph.consult.guidance.opening import open_adviser
@@ -26,10 +25,9 @@ from dxgraph.schema.visits import Sex, VisitRow
 
 _ROWS_AT_ONCE = 256
 # It is torn when the next department has this much of the first one's score.
-_CLOSE = 0.6
-# A visit in which the graph finds nothing is still understood if it is this like a learnt case.
-_FAMILIAR = 0.15
-_GENERALIST = "General Practice"
+_CLOSE = 0.55
+# A learnt case that is less like the visit than this is no precedent.
+_FAMILIAR = 0.1
 
 
 class Guide:
@@ -93,22 +91,22 @@ class Guide:
         found = {}
         for listed in dict.fromkeys(case.listed for _, case in cases):
             own = {at: case for at, (_, case) in enumerate(cases) if case.listed == listed}
-            decisions = decided(self._hospitals.learner(listed), list(own.values()))
+            learner = self._hospitals.learner(listed)
+            decisions = decided(learner, [*own.values()]) if learner else map(advised, own.values())
             for (at, case), decision in zip(own.items(), decisions, strict=True):
                 found[at] = self._concluded(case, decision, cases[at][0].offset)
         return [found[at] for at in range(len(cases))]
 
     def _concluded(self, case: Assessment, decision: Decision, offset: int) -> Guidance:
         visit = case.visit
-        precedents = (*decision.experiences, *decision.reflections)
-        is_understood = bool(case.advice.scores) or any(one.similarity >= _FAMILIAR for one in precedents)
-        chosen = decision.chosen
-        if not (is_understood or precedents):
-            chosen = tuple(mapper_of(case.listed).fit(_GENERALIST, visit.age, visit.sex))[:1]
-        departments, alternatives = referrals(case, decision, chosen)
+        precedents = sorted(
+            (one for one in (*decision.experiences, *decision.reflections) if one.similarity >= _FAMILIAR),
+            key=lambda one: -one.similarity,
+        )
+        departments, alternatives = referrals(case, decision)
         if case.flags:
             note, question = said("urgent", visit), None  # nothing should hold the patient up
-        elif is_understood and departments:
+        elif departments and (case.advice.scores or precedents):
             note, question = "", self._question(case, tuple(decision.scores), departments, alternatives)
         else:
             note, question = said("nothing", visit), said("open", visit)
@@ -122,7 +120,7 @@ class Guide:
             SimilarCase(one.id, one.source, round(one.similarity, 3), list(one.answer), list(one.mistaken))
             for one in precedents
         ]
-        by = "banks" if self._hospitals.learnt(case.listed) else "graph"
+        by = "banks" if self._hospitals.learner(case.listed) else "graph"
         return Guidance(
             departments, alternatives, bool(flags), flags, note, question, visit.age, visit.sex, similar, by
         )
