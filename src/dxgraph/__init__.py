@@ -25,15 +25,26 @@ from dxgraph.schema.errors import (
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.guidance import Guidance, LearningReport, Referral
-from dxgraph.schema.results import BuildReport, Concept, Evidence, MadeBy, Mention, Status, Unit, Verdict
-from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verification
+from dxgraph.schema.results import (
+    BuildReport,
+    Concept,
+    Evidence,
+    MadeBy,
+    Mention,
+    Origin,
+    Status,
+    Triple,
+    Unit,
+    Verdict,
+)
+from dxgraph.schema.sharing import Change, GraphVersion, LinkChange, SyncReport, Verification
 from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.consult.diagnoser import Diagnoser
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
-    from dxgraph.queries.diff import diff
+    from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
     from dxgraph.queries.verify import verify
@@ -65,10 +76,12 @@ __all__ = [
     "KnowledgeBase",
     "LearningReport",
     "LiftReport",
+    "LinkChange",
     "MadeBy",
     "Mention",
     "ModelError",
     "ModelUnavailableError",
+    "Origin",
     "QueryError",
     "Referral",
     "Status",
@@ -77,6 +90,7 @@ __all__ = [
     "SyncReport",
     "Tombstone",
     "TrainingReport",
+    "Triple",
     "Unit",
     "Usage",
     "Verdict",
@@ -87,6 +101,7 @@ __all__ = [
     "build",
     "connect",
     "diff",
+    "diff_links",
     "forget",
     "import_snapshot",
     "learn_guidance",
@@ -106,6 +121,7 @@ _LAZY = {
     "build": "dxgraph.workers.build",
     "connect": "dxgraph.queries.graph",
     "diff": "dxgraph.queries.diff",
+    "diff_links": "dxgraph.queries.diff",
     "forget": "dxgraph.workers.forget",
     "import_snapshot": "dxgraph.workers.importing",
     "learn_guidance": "dxgraph.consult.guidance.teaching",

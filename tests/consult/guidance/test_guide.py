@@ -20,7 +20,7 @@ TABLE = """\
 OURS = ["神经科", "五官科", "消化科", "妇产科", "风湿科", "儿科", "急诊科", "全科"]
 ENGLISH = ["Rheumatology", "Chest clinic", "Gynaecology", "Paediatrics", "Dermatology", "A&E"]
 HABITS = [
-    ("口干", "口渴门诊"),
+    ("想开证明", "便民门诊"),
     ("鼻塞", "五官科"),
     ("反酸", "消化科"),
     ("白带增多", "妇产科"),
@@ -54,7 +54,7 @@ def english(sample):
 def taught(built, jsonl, tmp_path_factory):
     kb = shutil.copytree(built, tmp_path_factory.mktemp("taught") / "kb")
     [hospital] = dxgraph.learn_guidance(kb, jsonl(LESSONS)).hospitals
-    assert (hospital.added, hospital.off_list) == (len(LESSONS), ["口渴门诊"])
+    assert (hospital.added, hospital.off_list) == (len(LESSONS), ["便民门诊"])
     return kb
 
 
@@ -147,9 +147,9 @@ def test_without_a_list_the_graphs_departments_are_in_the_visits_language(built)
 
 def test_what_is_learnt_is_used_but_never_against_red_flags_or_sex(taught):
     guide = dxgraph.Guide(taught)  # the only hospital that it has learnt
-    found = guide.guide("口干12天了")
-    assert (names(found.departments), found.chosen_by) == (["口渴门诊"], "banks")
-    assert found.similar_cases[0].id.startswith("口渴门诊")
+    found = guide.guide("想开证明")
+    assert (names(found.departments), found.chosen_by) == (["便民门诊"], "banks")
+    assert found.similar_cases[0].id.startswith("便民门诊")
     assert "梧桐" not in json.dumps(asdict(found), ensure_ascii=False)
     assert guide.guide("胸痛3天").departments[0].name == "急诊科"
     assert not guide.guide("没有胸痛，只是反酸").urgent

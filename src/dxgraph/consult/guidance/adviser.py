@@ -65,7 +65,11 @@ class Adviser:
 
     def _share_told_apart(self, departments: tuple[str, ...]) -> float:
         """A graph that knows only "dentistry" reaches a dental hospital's clinics, and tells none apart."""
-        fits = [pair for name in self.directory.names.values() for pair in mapper_of(departments).fit(name).items()]
+        fits = [
+            pair
+            for name in self.directory.names.values()
+            for pair in mapper_of(departments).fit(name).items()
+        ]
         exactly = {name for name, fit in fits if fit >= _WELL}
         return (len(exactly) + 1) / (len({name for name, _ in fits}) + 1)
 

@@ -69,9 +69,7 @@ def sent_to(case: Assessment, decision: Decision) -> tuple[str, ...]:
     return (first, *(name for name in decision.chosen if not is_emergency(name)))
 
 
-def referrals(
-    case: Assessment, decision: Decision
-) -> tuple[list[Referral], list[Referral]]:
+def referrals(case: Assessment, decision: Decision) -> tuple[list[Referral], list[Referral]]:
     """Those chosen, and the next best."""
     names = sent_to(case, decision)
     scores = dict(decision.scores) | {name: 1.0 for name in names[:1] if case.flags and is_emergency(name)}

@@ -25,7 +25,7 @@ from dxgraph.schema.visits import Sex, VisitRow
 
 _ROWS_AT_ONCE = 256
 # It is torn when the next department has this much of the first one's score.
-_CLOSE = 0.55
+_CLOSE = 0.35
 # A learnt case that is less like the visit than this is no precedent.
 _FAMILIAR = 0.1
 
