@@ -101,6 +101,14 @@ def test_a_list_of_departments_is_a_path_only_from_a_parent(built):
     assert departments["哄睡室"]["parents"] == [departments["Pediatrics"]["id"]]
 
 
+def test_a_disease_that_no_table_gives_a_department_gets_the_builds(tmp_path, sample, build):
+    table = written(tmp_path / "in", {"t.csv": "disease,symptom\npneumonia,cough\n"})
+    assert build(tmp_path / "kb", triples=table, vocab=sample.vocab, workers=1).status.triples
+    link = rows(tmp_path / "kb", "treated_in")[0]
+    assert link["department"] == "DEPT:pulmonology"
+    assert {origin["basis"] for origin in link["origins"]} <= {"vocabulary", "name"}
+
+
 def test_a_tree_cannot_close_a_loop(tmp_path, build):
     tree = written(
         tmp_path / "in", {"tree.csv": "department,parent\n甲字科,乙字科\n乙字科,甲字科\n内科,血液科\n"}

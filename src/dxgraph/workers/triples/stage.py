@@ -9,6 +9,7 @@ from dxgraph.schema.tables import NODES
 from dxgraph.schema.triples import DEPARTMENTS, TABLE_LINKS, TREATED_IN
 from dxgraph.workers.resources import Resources
 from dxgraph.workers.triples.concepts import Concepts
+from dxgraph.workers.triples.departments import departments_of
 from dxgraph.workers.triples.said import Origins, by_kind, origins
 from dxgraph.workers.triples.tree import Tree
 
@@ -29,17 +30,21 @@ def link_tables(
     findings = Concepts("Finding", links, Counter((one.object, one.object_id) for one in said["symptom"]))
     named = Counter((one.subject, one.subject_id) for one in (*said["symptom"], *said["department"]))
     diseases = Concepts("Disease", links, named, said["alias"])
-    tree = Tree(said["part_of"], said["department"], built["department"].to_pylist())
+    known = {(node["label"], node["id"]): node for node in nodes.to_pylist()}
+    # A disease that only symptom tables have would give no triple, so it goes by its place in the vocabulary.
+    seen = {diseases.ids[one.subject, one.subject_id] for one in said["department"]}
+    unseen = sorted(id for id in set(diseases.ids.values()) - seen if ("Disease", id) not in known)
+    found = [*built.to_pylist(), *(departments_of(links.lexicon, unseen, {}).to_pylist() if unseen else ())]
+    tree = Tree(said["part_of"], said["department"], (row["department"] for row in found))
 
     symptoms = origins(
         ((findings.ids[one.object, one.object_id], diseases.ids[one.subject, one.subject_id]), one)
         for one in said["symptom"]
     )
     treated = origins(((diseases.ids[one.subject, one.subject_id], id), one) for id, one in tree.seeing())
-    for row in built.to_pylist():
+    for row in found:
         treated[row["disease"], row["department"]] += row["origins"]
 
-    known = {(node["label"], node["id"]): node for node in nodes.to_pylist()}
     concepts = {("Disease", id): known["Disease", id] for id in built["disease"].to_pylist()}
     concepts |= {
         (node["label"], node["id"]): node for one in (findings, diseases) for node in one.nodes(known)
