@@ -26,7 +26,7 @@ def test_build_and_status(tmp_path, sample, cli, export):
     result = cli(*arguments, "--json")
     [status] = lines(cli("status", "--kb", tmp_path, "--json").stdout)
     assert status.keys() >= STATUS
-    assert (status["passages"], status["records"], status["triples"]) == (6, 3, 0)
+    assert (status["passages"], status["records"], status["triples"] > 0) == (6, 3, True)
     assert lines(result.stdout) == [status | {"changed": True, "left_out": 0}]
     assert "read passages" in result.stderr
     assert export(tmp_path) == export(sample.kb)

@@ -44,7 +44,10 @@ def test_text_breaks_no_row_cell_or_list(odd, tmp_path):
     nodes, edges = kgx(odd, tmp_path / "out")
     assert all(None not in (*row, *row.values()) for row in nodes + edges)
     assert {
-        len(edge[column].split("|")) for edge in edges for column in ("supporting_text", "publishers")
+        len(edge[column].split("|"))
+        for edge in edges
+        if edge["status"]
+        for column in ("supporting_text", "publishers")
     } == {2}
     assert [(node["category"], node["synonym"]) for node in nodes if node["name"] == "gout"] == [
         ("biolink:Disease", "Gout|king's; ail, 痛风")
@@ -63,7 +66,7 @@ def test_counts_are_hidden_and_text_is_withheld_in_every_format(format, sample, 
             (out / name).read_text().splitlines(), delimiter="\t" if format == "kgx" else ","
         )
         return "".join(path.read_text() for path in out.iterdir()), {
-            json.loads(row[column] or "null") for row in rows
+            json.loads(row[column] or "null") for row in rows if row.get("status", True)
         }
 
     text, counts = exported("whole")

@@ -10,7 +10,7 @@ def opened(sample):
         yield kb
 
 
-@pytest.mark.parametrize("format", ["jsonl", "snapshot", "neo4j", "kgx"])
+@pytest.mark.parametrize("format", ["jsonl", "snapshot", "neo4j", "kgx", "triples"])
 def test_an_export_has_the_bytes_of_a_local_one_and_replaces_an_earlier_one(opened, bucket, tmp_path, format):
     opened.export(f"{bucket}/out", format, unconfirmed=True)
     assert opened.export(f"{bucket}/out", format) == opened.export((tmp_path / "out").as_uri(), format)

@@ -94,8 +94,8 @@ def test_a_snapshot_of_rules_names_none(sample, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "fault"), [({"models": []}, "does not describe"), ({"format": 1}, "not a table of units")]
 )
-def test_a_manifest_cannot_deny_the_models(edit, fault, mixed, tmp_path):
-    path = exported(mixed, tmp_path / "v", "snapshot") / "manifest.json"
+def test_a_manifest_cannot_deny_the_models(edit, fault, tmp_path):
+    path = shutil.copytree(HERE / "format_4" / "snapshot", tmp_path / "v") / "manifest.json"
     fields = json.loads(path.read_text()) | edit
     del fields["checksum"]
     path.write_text(json.dumps(fields | {"checksum": digest(fields)}))
@@ -171,7 +171,7 @@ def test_an_older_workspace_has_none_and_is_left_as_it_was(old, tmp_path, files)
     assert files(kb) == before
 
 
-def test_a_snapshot_of_format_1_equals_its_export_in_format_2(tmp_path):
+def test_a_snapshot_of_format_1_equals_its_export_in_the_newest(tmp_path):
     old = HERE / "format_2" / "snapshot"
     assert dxgraph.verify(old).ok
     kb = shutil.copytree(HERE / "format_2" / "imported", tmp_path / "kb")

@@ -144,7 +144,7 @@ def test_damage_is_refused_and_nothing_changes(name, damage, sample, snap, tmp_p
 def test_a_newer_format_is_refused_and_nothing_changes(sample, odd, snap, files, tmp_path):
     dxgraph.import_snapshot(snap(odd), tmp_path / "kb")
     before, manifest = files(tmp_path), snap(sample.kb) / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
+    manifest.write_text(manifest.read_text().replace('"format": 3', '"format": 4'))
     with pytest.raises(InputError, match="Upgrade"):
         dxgraph.import_snapshot(manifest.parent, tmp_path / "kb")
     assert files(tmp_path) == before
@@ -245,4 +245,4 @@ def test_a_snapshot_is_known_for_one_even_without_its_tables(sample, snap):
         KnowledgeBase(folder)
     for path in folder.glob("*.parquet"):
         path.unlink()
-    assert len(dxgraph.verify(folder).faults) == 4
+    assert len(dxgraph.verify(folder).faults) == 7

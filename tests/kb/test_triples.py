@@ -16,14 +16,25 @@ from triple_oracle import TripleOracle
 
 import dxgraph
 from dxgraph import InputError, KnowledgeBase, QueryError
+from dxgraph.cli.main import main
 from dxgraph.kb.content import of_units
 from dxgraph.kb.snapshot import write_snapshot
+from dxgraph.queries.diff import diff_links
 
 
 @pytest.fixture(scope="module")
 def opened(tabled):
     with KnowledgeBase(tabled) as kb:
         yield kb
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        assert main(list(map(str, arguments))) == 0
+        return capsys.readouterr()
+
+    return run
 
 
 def names(triples):
@@ -62,7 +73,7 @@ def test_a_triple_says_what_is_behind_each_half(opened):
     assert (opened.status().triples, opened.status().imported_links) == (len(triples), 8)
 
 
-def test_why_names_the_tables_and_promotes_nothing(opened, tabled, cli):
+def test_why_names_the_tables_and_promotes_nothing(opened, tabled, run):
     pairs = [("joint pain", "gout"), ("fatigue", "gout"), ("Hot Toe", "gout"), ("拒奶", "小儿夜哭")]
     assert [
         (verdict.status, len(verdict.units), [(one.file, one.rows) for one in verdict.tables])
@@ -76,7 +87,7 @@ def test_why_names_the_tables_and_promotes_nothing(opened, tabled, cli):
     assert [opened.why(*pair).code for pair in (("哭闹", "积食"), ("fever", "bunion"))] == [
         "never_proposed"
     ] * 2
-    said = " ".join(cli("why", "joint pain", "measles", "--kb", tabled).stdout.split())
+    said = " ".join(run("why", "joint pain", "measles", "--kb", tabled).out.split())
     assert all(
         words in said for words in (": imported.", "denies it", "does not cause", "signs.csv", "row 4")
     )
@@ -112,9 +123,9 @@ def test_a_tables_tree_stays_and_an_unconfirmed_diseases_department_goes(opened)
     assert [row.disease for row in opened.graph(unconfirmed=True).seen_by("Dermatology")] == ["psoriasis"]
 
 
-def test_exports_keep_units_and_imported_links_apart(opened, tabled, cli, tmp_path):
+def test_exports_keep_units_and_imported_links_apart(opened, tabled, run, tmp_path):
     out = tmp_path / "triples.jsonl"
-    said = json.loads(cli("export", "--kb", tabled, "--format", "triples", "--out", out, "--json").stdout)
+    said = json.loads(run("export", "--kb", tabled, "--format", "triples", "--out", out, "--json").out)
     lines = list(map(json.loads, out.read_text("utf-8").splitlines()))
     assert (said["triples"], lines) == (len(lines), list(map(asdict, opened.triples())))
     assert opened.export(out, "jsonl") == opened.status().units
@@ -159,14 +170,12 @@ def test_withholding_blanks_a_referral_and_leaves_out_a_table(opened, format, tm
     assert "hot toe" in less
 
 
-def test_diff_counts_links_and_lists_them_if_asked(opened, tabled, cli, tmp_path):
+def test_diff_counts_links_and_lists_them_if_asked(opened, tabled, run, tmp_path):
     opened.export(tmp_path / "v1", "snapshot", withhold=["Compass", "signs.csv"])
     assert dxgraph.verify(tmp_path / "v1").ok
-    result = cli("diff", tmp_path / "v1", tabled, "--json")
-    assert (result.stdout, "3 added, 0 removed, 1 revised" in result.stderr) == ("", True)
-    assert [
-        (one.change, one.link, one.object.name) for one in dxgraph.diff_links(tabled, tmp_path / "v1")
-    ] == [
+    result = run("diff", tmp_path / "v1", tabled, "--json")
+    assert (result.out, "3 added, 0 removed, 1 revised" in result.err) == ("", True)
+    assert [(one.change, one.link, one.object.name) for one in diff_links(tabled, tmp_path / "v1")] == [
         *(("removed", "symptom", name) for name in ("fatigue", "hot toe", "arthralgia")),
         ("revised", "symptom", "arthralgia"),
     ]
