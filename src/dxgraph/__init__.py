@@ -24,13 +24,28 @@ from dxgraph.schema.errors import (
     WorkspaceError,
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
-from dxgraph.schema.results import BuildReport, Concept, Evidence, MadeBy, Mention, Status, Unit, Verdict
-from dxgraph.schema.sharing import Change, GraphVersion, SyncReport, Verification
+from dxgraph.schema.guidance import Guidance, LearningReport, Referral
+from dxgraph.schema.results import (
+    BuildReport,
+    Concept,
+    Evidence,
+    MadeBy,
+    Mention,
+    Origin,
+    Status,
+    Triple,
+    Unit,
+    Verdict,
+)
+from dxgraph.schema.sharing import Change, GraphVersion, LinkChange, SyncReport, Verification
 from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.consult.diagnoser import Diagnoser
-    from dxgraph.queries.diff import diff
+    from dxgraph.consult.guidance.dialogues import write_dialogues
+    from dxgraph.consult.guidance.guide import Guide
+    from dxgraph.consult.guidance.teaching import learn_guidance
+    from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
     from dxgraph.queries.verify import verify
@@ -56,20 +71,27 @@ __all__ = [
     "ForgetReport",
     "Graph",
     "GraphVersion",
+    "Guidance",
+    "Guide",
     "InputError",
     "KnowledgeBase",
+    "LearningReport",
     "LiftReport",
+    "LinkChange",
     "MadeBy",
     "Mention",
     "ModelError",
     "ModelUnavailableError",
+    "Origin",
     "QueryError",
+    "Referral",
     "Status",
     "StoreError",
     "StoreUnavailableError",
     "SyncReport",
     "Tombstone",
     "TrainingReport",
+    "Triple",
     "Unit",
     "Usage",
     "Verdict",
@@ -80,12 +102,15 @@ __all__ = [
     "build",
     "connect",
     "diff",
+    "diff_links",
     "forget",
     "import_snapshot",
+    "learn_guidance",
     "lift_tombstones",
     "list_tombstones",
     "train",
     "verify",
+    "write_dialogues",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -93,16 +118,20 @@ _LAZY = {
     "Diagnoser": "dxgraph.consult.diagnoser",
     "Extractor": "dxgraph.workers.extractor",
     "Graph": "dxgraph.queries.graph",
+    "Guide": "dxgraph.consult.guidance.guide",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
     "connect": "dxgraph.queries.graph",
     "diff": "dxgraph.queries.diff",
+    "diff_links": "dxgraph.queries.diff",
     "forget": "dxgraph.workers.forget",
     "import_snapshot": "dxgraph.workers.importing",
+    "learn_guidance": "dxgraph.consult.guidance.teaching",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
+    "write_dialogues": "dxgraph.consult.guidance.dialogues",
 }
 
 if not TYPE_CHECKING:
