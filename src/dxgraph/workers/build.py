@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from dxgraph.ingest.paths import Kind
 from dxgraph.ingest.rows import printable
@@ -92,7 +93,7 @@ def build(
         "triples": as_list(triples),
         "vocab": as_list(vocab),
     }
-    inputs = find_inputs(patterns, source, columns, workspace.root)
+    inputs = find_inputs(patterns, source, workspace.root, columns)
     if not inputs.all_files and not workspace.current().generation:
         raise InputError(f"There is nothing to build in {kb}", "Give a corpus, records or tables of triples")
     published = [file for path in as_list(embeddings) for file in find_published(Path(path))]
@@ -135,6 +136,17 @@ def build(
         usage if settings.llm else None,
         tables,
     )
+
+
+def ensure_built(workspace: Workspace) -> None:
+    """Makes a new folder a workspace with an empty graph, so that it can hold what is learnt."""
+    if workspace.current().generation:
+        return
+    nothing = find_inputs(dict.fromkeys(get_args(Kind), ()), None, None, workspace.root)
+    means = Means(1, False, ignore_progress, DenseOptions(False, []), CallOptions(CallLimits(), False))
+    with workspace.building():
+        previous = workspace.current()
+        workspace.publish(_updated(workspace, previous, nothing, previous.settings, means)[0])
 
 
 def as_list(paths: OnePathOrMore) -> Paths:
