@@ -79,9 +79,7 @@ class Banks:
     ) -> tuple[Hospital, Intake]:
         """A lesson replaces one with its source and id. `check` can refuse the result before it is kept."""
         listed, given = tuple(sorted(set(departments))), _by_key(lessons)
-        if not self._workspace.current().generation:
-            with self._workspace.building():  # makes a workspace of a new folder, and refuses any other
-                pass
+        self._workspace.pin().close()  # before anything is written in a folder that is no workspace
         with self._writing():
             known = {one.id: one for one in self.hospitals()}.get(id := hospital_id(listed))
             hospital = Hospital(id, name or (known.name if known else ""), listed)
@@ -158,8 +156,6 @@ class Banks:
 
     def _tombstones(self) -> Tombstones:
         """Read under the lock. `forget` publishes its tombstones before it takes that, so none is missed."""
-        if not self._workspace.current().generation:
-            return Tombstones({})
         with closing(self._workspace.pin()) as generation:
             return Tombstones.of(generation)
 

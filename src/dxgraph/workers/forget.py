@@ -130,10 +130,7 @@ def lift_tombstones(
 
 def list_tombstones(kb: str | os.PathLike[str]) -> list[Tombstone]:
     """The tombstones in force, oldest first."""
-    workspace = Workspace(kb)
-    if workspace.guidance.exists() and not workspace.current().generation:
-        return []
-    with closing(workspace.pin()) as generation:
+    with closing(Workspace(kb).pin()) as generation:
         return list(Tombstones.of(generation).by_hash.values())
 
 
@@ -141,7 +138,7 @@ def list_tombstones(kb: str | os.PathLike[str]) -> list[Tombstone]:
 def _changing(workspace: Workspace) -> Iterator[Generation]:
     # Before the lock, which would make a workspace of any folder.
     current = workspace.current()
-    if not current.generation and not workspace.guidance.exists():
+    if not current.generation:
         remedy = "Check the path"
         if workspace.leftovers():
             remedy += ". If its first build did not finish, delete the folder, or finish it and forget then"

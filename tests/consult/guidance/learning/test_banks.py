@@ -136,15 +136,3 @@ def test_an_imported_workspace_forgets_its_lessons_for_good(sample, odd, english
     assert learn(workspace, english.departments, lessons).left_out == 1
     dxgraph.lift_tombstones(workspace.root, patients="p0-1")
     assert learn(workspace, english.departments, lessons).added == 1
-
-
-def test_a_new_folder_can_learn_forget_and_then_be_built_in(english, tmp_path, build, sample):
-    workspace, lessons = Workspace(tmp_path / "new"), english.lessons(3)
-    learn(workspace, english.departments, lessons)
-    assert dxgraph.list_tombstones(workspace.root) == []
-    assert dxgraph.forget(workspace.root, records="v0-2", workers=1).removed.lessons == 1
-    assert build(workspace.root, corpus=sample.corpus).status.units
-    learnt = learn(workspace, english.departments, lessons)
-    assert (learnt.unchanged, learnt.left_out) == (2, 1)
-    with pytest.raises(WorkspaceError, match="holds other files"):
-        learn(Workspace(tmp_path), english.departments, lessons)

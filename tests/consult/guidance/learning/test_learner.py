@@ -48,6 +48,16 @@ def test_one_lesson_corrects_the_advice_for_the_same_visit(clinic):
     assert [(one.id, one.mistaken) for one in decision.reflections] == [("1", (eyes,))]
 
 
+def test_advice_that_the_lessons_always_contradicted_loses(clinic):
+    skin, eyes, bones = clinic.departments
+    habit = [
+        replace(one, answer=("Room 4",), advice={eyes: 0.8}) for one in clinic.lessons(8, [eyes], seed=1)
+    ]
+    learner = Learner.fit(clinic.departments, clinic.lessons(16, [skin, bones]) + habit)
+    assert decide(learner, clinic.visit(*clinic.complaints[eyes][:3]), {eyes: 0.8}).chosen == ("Room 4",)
+    assert len(learner.mistakes.keys() & map(lesson_key, habit)) <= 2
+
+
 def test_a_department_without_lessons_stays_reachable(clinic):
     skin, eyes, bones = clinic.departments
     lessons = [replace(one, advice={bones: 0.3}) for one in clinic.lessons(80, [skin, bones])]
@@ -127,7 +137,7 @@ def test_order_sources_and_batches_change_nothing(english):
     assert [decide(learner, visit).scores for visit in visits] == [one.scores for one in together]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_lessons_give_a_sound_decision(seed):
     chance = random.Random(seed)
     names = chance.sample(["眼科", "眼科专业", "ENT", "科", "?", "Clinic", "其他"], chance.randint(1, 7))

@@ -25,12 +25,12 @@ Views = Mapping[str, sparse.csr_matrix]
 class Evidence:
     """For some visits: named signs for each label, and the signs of an answer's size.
 
-    `taught` is how many lessons have each label's department.
+    `tried` is how many lessons have each label's department as their answer, or were advised to go there.
     """
 
     signs: dict[str, Floats]
     size_signs: Floats
-    taught: Floats
+    tried: Floats
 
 
 class Witness:
@@ -43,6 +43,9 @@ class Witness:
         self.answers = labels.marks([lesson.answer for lesson in lessons])
         self._is_single = self.answers.sum(axis=1, keepdims=True) == 1
         self._departments = np.minimum(labels.pooled(self.answers), 1)
+        self.advice = labels.advised([lesson.advice for lesson in lessons])
+        leading = self.advice * (self.advice == self.advice.max(axis=1, keepdims=True))
+        self._tried = np.maximum(self._departments[:, labels.department], leading)
         counted = _counted([lesson.visit for lesson in lessons])
         self._weightings = {view: Weighting(counted[view]) for view in VIEWS}
         self._names = self._name_terms()
@@ -66,12 +69,12 @@ class Witness:
         evidence = self._evidence(visits, counted["whole"], advice, predicted, odds, None)
         return evidence, (self.vectors["whole"] @ vectors["whole"].T).T.toarray()
 
-    def about_lessons(self, rows: slice, advice: Floats) -> Evidence:
+    def about_lessons(self, rows: slice) -> Evidence:
         """For each of these lessons, from all the others."""
         visits = [lesson.visit for lesson in self._lessons[rows]]
         predicted = {view: self._left_out[view][rows] for view in VIEWS}
         odds = {view: odds.left_out(rows) for view, odds in self._odds.items()}
-        return self._evidence(visits, self._lesson_terms[rows], advice, predicted, odds, rows)
+        return self._evidence(visits, self._lesson_terms[rows], self.advice[rows], predicted, odds, rows)
 
     def _evidence(
         self,
@@ -110,7 +113,7 @@ class Witness:
         leaders = [_leaders(signs[name][:, labels.first]) for name in ("whole", "opening", "sequel", "named")]
         shapes = np.reshape([_shape(one) for one in visits], (len(visits), len(_shape(Visit()))))
         size_signs = np.hstack([*forms.values(), *leaders, shapes])
-        return Evidence(signs, size_signs, in_others(self._departments[:, labels.department]))
+        return Evidence(signs, size_signs, in_others(self._tried))
 
     def _targets(self) -> Floats:
         size = self.answers.sum(axis=1)
@@ -132,7 +135,7 @@ class Witness:
         """The share of each department's name that a term is. Rare terms that only it has count most."""
         names = counts([wording.terms(spoken(self._labels.names[first])) for first in self._labels.first])
         sharing = np.bincount(names.indices)[names.indices]
-        names.data = self._weightings["whole"].rarity[names.indices].astype(float) ** 2 / sharing**2
+        names.data = self._weightings["whole"].rarity(names.indices).astype(float) ** 2 / sharing**2
         names.data /= np.repeat(np.asarray(names.sum(axis=1)).ravel(), np.diff(names.indptr))
         return names.T.tocsr()
 

@@ -15,7 +15,7 @@ Marks = NDArray[np.bool_]
 # its chance is over half of that F1, at a rate of 2 over the labels in an answer and its guess.
 _BREAK_EVEN = 0.35
 _F1_RATE = 0.65
-# However well a department was taught, advice decides for a visit that is like no lesson.
+# However often a department was tried, advice decides for a visit that is like no lesson.
 _LEAST_DOUBT = 0.1
 _NEVER = -1e3
 
@@ -94,9 +94,9 @@ class Forecast:
 
 
 def _doubt(advice: Floats, evidence: Evidence) -> Floats:
-    """The advice's share: large if it points to a department with few lessons, and no lesson fits well."""
+    """The advice's share: large if it points to a department that few lessons tried, and no lesson fits well."""
     led = advice**3 / np.maximum(advice.max(axis=1, keepdims=True), 1e-9) ** 2
-    advised = (led * np.maximum(1 / (1 + evidence.taught / 2), _LEAST_DOUBT)).max(axis=1)
+    advised = (led * np.maximum(1 / (1 + evidence.tried / 2), _LEAST_DOUBT)).max(axis=1)
     learnt = np.maximum(evidence.signs["whole"].max(axis=1), 1e-6)
     return (advised**3 / (advised**3 + learnt**3))[:, None]
 

@@ -124,9 +124,8 @@ class Learner:
 
     def _fitted(self) -> Arrays:
         """Each lesson is judged with evidence from the others, weighed by corrections from the other half."""
-        advice = self._labels.advised([lesson.advice for lesson in self._lessons])
         sample = slice(_CORRECTED_ON)
-        evidence, answers = self._witness.about_lessons(sample, advice[sample]), self._witness.answers[sample]
+        evidence, answers = self._witness.about_lessons(sample), self._witness.answers[sample]
         is_even = np.arange(len(answers)) % 2 == 0
         judges = [Corrections.fit(evidence, answers, half) for half in (~is_even, is_even)]
         guesses = np.zeros_like(self._witness.answers)
@@ -134,7 +133,7 @@ class Learner:
             for half, judge in enumerate(judges):
                 rows = slice(batch.start + half, batch.stop, 2)
                 if count := len(guesses[rows]):
-                    others = self._witness.about_lessons(rows, advice[rows])
+                    others = self._witness.about_lessons(rows)
                     allowed, voted = np.ones_like(guesses[rows]), np.zeros((count, 0, len(self.labels)), bool)
                     forecast = Forecast(self._labels, others, judge, allowed, np.zeros((count, 0)), voted)
                     guesses[rows] = forecast.best_two()[0]

@@ -10,7 +10,7 @@ from dxgraph.kb.workspace import Workspace
 from dxgraph.schema.visits import Lesson
 
 # Raise it when a change to this package would fit other numbers. Stored fits are then made again.
-_METHOD = 2
+_METHOD = 3
 
 
 @dataclass(frozen=True)

@@ -81,17 +81,25 @@ class Weighting:
     """Weighs terms by their rarity among some lessons."""
 
     def __init__(self, lessons: sparse.csr_matrix) -> None:
-        seen = np.bincount(lessons.indices, minlength=_COLUMNS)
-        self.rarity = (1 + math.log(1 + lessons.shape[0]) - np.log1p(seen)).astype(np.float32)
-        self._known = np.flatnonzero(seen)
+        columns, seen = np.unique(lessons.indices, return_counts=True)
+        # The last entry stands for every term that no lesson has.
+        self._known = np.append(columns, _COLUMNS)
+        self._rarity = (1 + math.log(1 + lessons.shape[0]) - np.log1p(np.append(seen, 0))).astype(np.float32)
+
+    def rarity(self, columns: NDArray[np.int32]) -> NDArray[np.float32]:
+        return self._rarity[self._places(columns)]
 
     def vectors(self, rows: sparse.csr_matrix) -> sparse.csr_matrix:
         """Of length 1 before unknown terms go, so that a strange visit is far from every lesson."""
-        weighed = rows.copy()
-        weighed.data = (1 + np.log(rows.data)) * self.rarity[rows.indices]
-        lengths = np.sqrt(np.asarray(weighed.power(2).sum(axis=1)).ravel())
-        weighed.data /= np.repeat(lengths, np.diff(rows.indptr))
-        return weighed[:, self._known]
+        places = self._places(rows.indices)
+        weights = (1 + np.log(rows.data)) * self._rarity[places]
+        row_of = np.repeat(np.arange(rows.shape[0], dtype=np.int32), np.diff(rows.indptr))
+        weights /= np.sqrt(np.bincount(row_of, weights**2))[row_of]
+        return sparse.csr_matrix((weights, places, rows.indptr), (rows.shape[0], len(self._known)))[:, :-1]
+
+    def _places(self, columns: NDArray[np.int32]) -> NDArray[np.int64]:
+        places = np.searchsorted(self._known, columns)
+        return np.where(self._known[places] == columns, places, len(self._known) - 1)
 
 
 @lru_cache(maxsize=2**16)
