@@ -7,7 +7,7 @@ import numpy as np
 from dxgraph.consult.arrays import Floats, Matrix, matrix
 from dxgraph.consult.symptoms.catalogue import Catalogue
 from dxgraph.language.chinese import is_chinese
-from dxgraph.language.complaints.diseases import common_diseases, listed
+from dxgraph.language.complaints.diseases import common_diseases, in_english, listed
 from dxgraph.schema.visits import Sex
 
 _LONGEST_KIND = 12
@@ -38,7 +38,8 @@ def commonness(catalogue: Catalogue, narrower: Matrix) -> dict[str, Floats]:
     tables: list[set[str]] = [set() for _ in diseases.ids]
     for disease, (_, _, _, files) in zip(catalogue.disease, catalogue.rows, strict=True):
         tables[disease].update(files or ())
-    chinese = [shown[1] for shown in diseases.shown]
+    translated = {english: name for name, english in in_english().items() if name in common_diseases()}
+    chinese = [translated.get(shown[1], shown[1]) for shown in diseases.shown]
     findings = {name for own in catalogue.findings.names for name in own}
     length = [len(name) if is_chinese(name) else 2 * len(name.split()) + 1 for name in chinese]
     return {

@@ -27,6 +27,7 @@ from dxgraph.schema.visits import Sex, Visit
 _MOST_TOLD = 100
 _USUAL_TOLD = 4
 _SAME_NAME = 0.8
+_PRIOR_OF_OPTIONS = 0.2  # whoever offers a disease has already judged it likely enough
 
 
 @functools.cache
@@ -63,7 +64,7 @@ class SymptomRanker:
 
     def rank(self, visit: Visit, top: int) -> Ranking:
         """Names are in the visit's language, where the graph has them. Age and sex may be in its words."""
-        weighing = self._weigh(visit)
+        weighing = self._weigh(visit, 1)
         diseases = self._catalogue.diseases
         numbers = np.flatnonzero(weighing.supported)
         best = numbers[np.argsort(-weighing.scores[numbers], kind="stable")[:top]]
@@ -82,7 +83,7 @@ class SymptomRanker:
 
     def choose(self, visit: Visit, options: Sequence[str]) -> list[RankedDisease | None]:
         """For each option, the disease with its id or name, or else with a name very like it."""
-        weighing, diseases = self._weigh(visit), self._catalogue.diseases
+        weighing, diseases = self._weigh(visit, _PRIOR_OF_OPTIONS), self._catalogue.diseases
         chosen: list[RankedDisease | None] = []
         for option in options:
             number = diseases.number.get(option, self._catalogue.names.values.get(key_of(option), -1))
@@ -91,7 +92,7 @@ class SymptomRanker:
             chosen.append(self._ranked(number, weighing) if number >= 0 else None)
         return chosen
 
-    def _weigh(self, visit: Visit) -> _Weighing:
+    def _weigh(self, visit: Visit, of_prior: float) -> _Weighing:
         catalogue, by = self._catalogue, weights()["evidence"]
         told = told_in(visit, catalogue.names)[:_MOST_TOLD]
         words = "\n".join([visit.text, *visit.present])
@@ -118,7 +119,7 @@ class SymptomRanker:
         settings = set(meaning_of(words[:400]).settings) if count else set()
         barred, groups = self._eligibility.features(*_patient(visit, words, chinese), settings)
         groups["in another language"] = self._foreign[chinese]
-        scores = self._prior + weighed(groups, weights()["prior"]) + evidence
+        scores = of_prior * self._prior + weighed(groups, weights()["prior"]) + evidence
         allowed = np.logical_not(barred)
         if allowed.any():
             scores[allowed] = softmax(scores[allowed])
