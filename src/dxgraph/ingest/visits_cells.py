@@ -59,7 +59,7 @@ def _turn(turn: object, column: str) -> str:
     fields = _fields(turn)
     if isinstance(turn, list) and len(turn) == 2:
         fields = {"speaker": turn[0], "text": turn[1]}
-    elif len(fields) == 1 and not fields.keys() & _SAID_KEYS:
+    elif len(fields) == 1 and not fields.keys() & {*_SAID_KEYS, *_SPEAKER_KEYS}:
         fields = {"speaker": next(iter(fields)), "text": next(iter(fields.values()))}
     fields = {key.casefold(): value for key, value in fields.items()}
     speaker = str(next((fields[key] for key in _SPEAKER_KEYS if key in fields), "")).strip()
@@ -116,8 +116,10 @@ def _listed(row: Row, column: str) -> list[str]:
     return [part for name in values.names(row, column) for part in re.split("[、；]", name) if part]
 
 
-def departments(row: Row, column: str) -> tuple[str, ...]:
-    return checked_departments(values.names(row, column))
+def hospital_list(names: list[str]) -> tuple[str, ...]:
+    """A name may hold a comma, as "Ear, Nose and Throat" does, but no hospital has only one name."""
+    names = [name for name in names if name.strip()]
+    return checked_departments(re.split("[,，、]", names[0]) if len(names) == 1 else names)
 
 
 def checked_departments(names: Iterable[str]) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ from dxgraph.schema.errors import InputError
 
 DERIVED = ("table_links", "table_nodes", "treated_in", "departments")
 FILES = {
-    "symptoms.csv": "Disease,Symptom_1,Symptom_2\nGout ,joint_pain,hot toe\ngout,joint_pain,\nPneumonia,cough,\n",
+    "symptoms.csv": "Disease,Symptom_1,Symptom_2\n"
+    "Gout ,joint_pain,hot toe\ngout,joint_pain,\nPneumonia,cough,\n",
     "doctors.csv": "Gout,Rheumatologist\npneumonia,Pulmonologist\n",
     "site.csv": "疾病,别名,症状,科室\n"
     '痛风性,"痛风",发热,内科 风湿免疫科\n'
@@ -98,6 +99,14 @@ def test_a_list_of_departments_is_a_path_only_from_a_parent(built):
     assert {("肺部感染", "Pulmonology"), ("肺部感染", "Pediatrics"), ("夜啼", "哄睡室")} <= seeing
     departments = {row["name"]: row for row in rows(built, "departments")}
     assert departments["哄睡室"]["parents"] == [departments["Pediatrics"]["id"]]
+
+
+def test_a_disease_that_no_table_gives_a_department_gets_the_builds(tmp_path, sample, build):
+    table = written(tmp_path / "in", {"t.csv": "disease,symptom\npneumonia,cough\n"})
+    assert build(tmp_path / "kb", triples=table, vocab=sample.vocab, workers=1).status.triples
+    link = rows(tmp_path / "kb", "treated_in")[0]
+    assert link["department"] == "DEPT:pulmonology"
+    assert {origin["basis"] for origin in link["origins"]} <= {"vocabulary", "name"}
 
 
 def test_a_tree_cannot_close_a_loop(tmp_path, build):
