@@ -12,13 +12,16 @@ from dxgraph.cli import (
     build,
     demo,
     diagnose,
+    dialogues,
     diff,
     display,
     evaluate,
     export,
     extract,
     forget,
+    guide,
     import_,
+    learn,
     query,
     status,
     sync,
@@ -36,6 +39,8 @@ _COMMANDS = (
     extract,
     query,
     diagnose,
+    guide,
+    learn,
     sync,
     export,
     import_,
@@ -44,6 +49,7 @@ _COMMANDS = (
     forget,
     evaluate,
     train,
+    dialogues,
 )
 
 

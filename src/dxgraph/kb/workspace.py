@@ -27,9 +27,13 @@ _PRIVATE_TABLES = frozenset(
     | {"joined_record_rejections", "queries", "retrieved"}
     | {"sightings", "regrouped_sightings", "unanswered"}
     | {"set_aside", "failures", "tombstones", "spill"}
+    | {"table_files"}  # as it has paths
 )
 # What the user gave. Every other table can be made again from these.
-_INPUT_TABLES = ("passages", "records", "terms", "set_aside", "tombstones")
+_INPUT_TABLES = (
+    *("passages", "records", "terms", "set_aside", "tombstones"),
+    *("facts", "table_files", "translations", "mappings"),
+)
 _OUTCOMES = ("units", "rejections")
 _AREAS = ("public", "private")
 _LOCK = "build.lock"
@@ -54,6 +58,7 @@ class Workspace:
         # These cost money or hours, so they outlive every generation.
         self.replies = self.root / "private" / "replies.sqlite"
         self.training = self.root / "private" / "training"
+        self.guidance = self.root / "private" / "guidance"
         self.vectors = self.root / "public" / "unit_vectors"
 
     def path(self, table: str, name: str) -> Path:
@@ -209,7 +214,7 @@ class Workspace:
         """The shards, drafts and spill that none of these generations needs."""
         needed = {file for manifest in manifests for file in (*manifest.files, *manifest.on_demand.values())}
         paths = (path for area in _AREAS for path in (self.root / area).glob("*/*"))
-        lasting = (self.training, self.vectors)
+        lasting = (self.training, self.guidance, self.vectors)
         return [path for path in paths if self.relative(path) not in needed and path.parent not in lasting]
 
     def pin(self) -> "Generation":

@@ -31,6 +31,8 @@ class Removed:
     passages: int = 0
     records: int = 0
     set_aside: int = 0
+    facts: int = 0
+    lessons: int = 0
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dxgraph.kb.banks import Banks
 from dxgraph.kb.files import remove
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.trainings import rows_learnt_from, trainings_in
@@ -15,7 +16,12 @@ from dxgraph.models.llm.cache import ReplyCache
 from dxgraph.schema.forgetting import Removed
 from dxgraph.schema.inputs import SET_ASIDE
 
-_OWNER_COLUMNS = {"passages": ["source"], "records": ["source", "id", "patient"]}
+_OWNER_COLUMNS = {
+    "passages": ["source"],
+    "records": ["source", "id", "patient"],
+    "facts": ["source"],
+    "table_files": ["source"],
+}
 
 
 def purged(
@@ -35,14 +41,15 @@ def purged(
     bad = generation.bad_rows()
     kept = pa.Table.from_pylist([asdict(row) for row in tombstones.scrubbed(bad)], SET_ASIDE)
     shards["set_aside"] = {"all": workspace.store("set_aside", kept)}
+    del removed["table_files"]
     return shards, Removed(**removed, set_aside=len(bad) - len(kept))
 
 
 def purge_replies(workspace: Workspace, generation: Generation) -> None:
-    """Those on rows that the generation lacks: forgotten ones, and those of a build that never finished."""
+    """Those on rows that the generation and the banks lack: forgotten ones, or of an unfinished build."""
     if workspace.replies.exists():
         with closing(ReplyCache(workspace.replies)) as cache:
-            if gone := _missing(generation, cache.rows()):
+            if gone := _missing(generation, cache.rows() - Banks(workspace).keys()):
                 cache.purge(gone)
 
 
@@ -58,7 +65,7 @@ def purge_trainings(workspace: Workspace, generation: Generation) -> list[str]:
 
 
 def _missing(generation: Generation, keys: set[str]) -> set[str]:
-    for table in _OWNER_COLUMNS:
+    for table in ("passages", "records"):
         for path in generation.shards(table).values():
             keys.difference_update(read_shard(path, ["key"])["key"].to_pylist())
     return keys
