@@ -14,12 +14,14 @@ from dxgraph.language.chinese import fold
 from dxgraph.language.departments import Mapper, is_other, standard
 from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.schema.guidance import Advice, Reason
-from dxgraph.schema.visits import Visit
+from dxgraph.schema.visits import Sex, Visit
 
 # Against a word for one of a department's services, which is worth 1.
 _DISEASES, _OWN_NAME = 3.0, 4.0
 # Evidence of this weight goes to no department, so that a lone hint does not get a share of 1.
 _DOUBT = 0.3
+_A_CHILDS_AGE = 5
+_MOTHERS = {"Gynecology", "Obstetrics", "Perinatal Care", "Family Planning", "Reproductive Medicine"}
 _WELL = 0.8
 _MOST_REASONS = 5
 
@@ -42,12 +44,13 @@ class Adviser:
 
     def advise(self, visit: Visit, departments: tuple[str, ...]) -> Advice:
         suspects, in_chinese = self._suspects.of(visit), speaks_chinese(visit)
+        pointers = pointers_in(visit)
         votes = [
             *self._by_diseases(suspects, _DISEASES * self._told_apart(departments) ** 2, in_chinese),
-            *_by_pointers(pointers_in(visit), departments, in_chinese),
+            *_by_pointers(pointers, departments, in_chinese),
             *_by_own_names(visit.text, departments),
         ]
-        scores, reasons = _counted(votes, mapper_of(departments), visit)
+        scores, reasons = _counted(votes, mapper_of(departments), _age(visit, pointers), visit.sex)
         diseases: dict[str, float] = defaultdict(float)
         for suspect in suspects:
             diseases[suspect.disease] += suspect.weight
@@ -65,11 +68,7 @@ class Adviser:
 
     def _share_told_apart(self, departments: tuple[str, ...]) -> float:
         """A graph that knows only "dentistry" reaches a dental hospital's clinics, and tells none apart."""
-        fits = [
-            pair
-            for name in self.directory.names.values()
-            for pair in mapper_of(departments).fit(name).items()
-        ]
+        fits = [pair for name in self.directory.in_use for pair in mapper_of(departments).fit(name).items()]
         exactly = {name for name, fit in fits if fit >= _WELL}
         return (len(exactly) + 1) / (len({name for name, _ in fits}) + 1)
 
@@ -90,15 +89,21 @@ def _by_own_names(text: str, departments: tuple[str, ...]) -> Iterator[Vote]:
     return (Vote(name, _OWN_NAME, [Reason("words", words, name)]) for name, words in named.items())
 
 
+def _age(visit: Visit, pointers: list[Pointer]) -> float | None:
+    """Talk of a child, and not of bearing one, makes the patient a child if no age is given."""
+    told = {pointer.department for pointer in pointers}
+    return _A_CHILDS_AGE if visit.age is None and "Pediatrics" in told and not told & _MOTHERS else visit.age
+
+
 def _counted(
-    votes: list[Vote], mapper: Mapper, visit: Visit
+    votes: list[Vote], mapper: Mapper, age: float | None, sex: Sex | None
 ) -> tuple[dict[str, float], dict[str, tuple[Reason, ...]]]:
     """Votes for one department add up. Those for several that map onto one name add up as squares do, or
     else a broad name such as internal medicine would win on stray hints."""
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     backing: dict[str, list[Vote]] = defaultdict(list)
     for vote in votes:
-        for name, fit in mapper.fit(vote.department, visit.age, visit.sex).items():
+        for name, fit in mapper.fit(vote.department, age, sex).items():
             weights[name][vote.department] += vote.weight * fit**2
             backing[name].append(replace(vote, weight=vote.weight * fit**2))
     scores = {name: math.hypot(*own.values()) for name, own in weights.items()}

@@ -21,7 +21,10 @@ class Home:
 
 
 class Directory:
-    """`homes` leaves out a department where the disease also has a part of it. `names` are by id."""
+    """`homes` leaves out a department where the disease also has a part of it.
+
+    `names` are by id, and `in_use` are those of the departments that see a disease.
+    """
 
     def __init__(self, triples: TripleTables) -> None:
         rows = {row["id"]: row for row in triples.departments.to_pylist()}
@@ -35,6 +38,7 @@ class Directory:
         for row in triples.treated_in.to_pylist():
             origins[row["disease"]][row["department"]] = [origin["basis"] for origin in row["origins"]]
         self.homes = {disease: self._narrowest(bases) for disease, bases in origins.items()}
+        self.in_use = sorted({self.names[home.department] for own in self.homes.values() for home in own})
 
     def _narrowest(self, bases: dict[str, list[str]]) -> list[Home]:
         broader = {above for id in bases for above in self._above[id]}

@@ -14,8 +14,10 @@ from dxgraph.language.complaints.english import contexts_of
 from dxgraph.language.wordlists import phrases_in
 from dxgraph.schema.visits import Visit
 
-_WORTH = {"services": 1.0, "parts": 0.5}
+_WORTH = {"services": 1.0, "parts": 0.5, "hints": 0.25}
 _IF_ONLY_ASKED, _IF_PAST = 0.3, 0.5
+_FADING = 0.9
+_DENYING = re.compile(r"(?:无|没有|未见|否认|no |denies |without )(?=\w)")
 _LETTERS = re.compile("[a-z]*")
 
 
@@ -34,13 +36,13 @@ def pointers_in(visit: Visit) -> list[Pointer]:
     """Each phrase counts once, and not at all if it is denied or is said of someone else."""
     best: dict[str, tuple[float, str]] = {}
     told = _chinese(visit) if speaks_chinese(visit) else _english(visit)
-    listed = ((1.0, phrase, name) for name in visit.present for phrase in _phrases().found_in(name).values())
-    for weight, phrase, words in (*told, *listed):
+    for weight, phrase, words in (*told, *_in_list(visit.present)):
         if weight > best.get(phrase, (0, ""))[0]:
             best[phrase] = weight, words
+    # People begin with what they came for.
     return [
-        Pointer(words, phrase.rstrip("*"), department, weight * worth, worth > _WORTH["parts"])
-        for phrase, (weight, words) in best.items()
+        Pointer(words, phrase.rstrip("*"), department, weight * worth * _FADING**at, worth > _WORTH["parts"])
+        for at, (phrase, (weight, words)) in enumerate(best.items())
         for department, worth in _listed()[phrase].items()
     ]
 
@@ -60,6 +62,15 @@ def _english(visit: Visit) -> Iterator[tuple[float, str, str]]:
     found = _phrases().found_in(text)
     for (start, end), context in zip(found, contexts_of(as_record(text), list(found)), strict=True):
         yield _weight(context, is_patients=True), found[start, end], text[start:end]
+
+
+def _in_list(names: Iterable[str]) -> Iterator[tuple[float, str, str]]:
+    """Lists hold items such as "no cough" too."""
+    for name in names:
+        denial = _DENYING.match(fold(name))
+        for (start, _), phrase in _phrases().found_in(name).items():
+            if not denial or start != denial.end():
+                yield 1, phrase, name
 
 
 def _weight(context: Context, *, is_patients: bool) -> float:
