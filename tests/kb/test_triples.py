@@ -19,7 +19,6 @@ from dxgraph import InputError, KnowledgeBase, QueryError
 from dxgraph.cli.main import main
 from dxgraph.kb.content import of_units
 from dxgraph.kb.snapshot import write_snapshot
-from dxgraph.queries.diff import diff_links
 
 
 @pytest.fixture(scope="module")
@@ -175,7 +174,9 @@ def test_diff_counts_links_and_lists_them_if_asked(opened, tabled, run, tmp_path
     assert dxgraph.verify(tmp_path / "v1").ok
     result = run("diff", tmp_path / "v1", tabled, "--json")
     assert (result.out, "3 added, 0 removed, 1 revised" in result.err) == ("", True)
-    assert [(one.change, one.link, one.object.name) for one in diff_links(tabled, tmp_path / "v1")] == [
+    assert [
+        (one.change, one.link, one.object.name) for one in dxgraph.diff_links(tabled, tmp_path / "v1")
+    ] == [
         *(("removed", "symptom", name) for name in ("fatigue", "hot toe", "arthralgia")),
         ("revised", "symptom", "arthralgia"),
     ]
