@@ -1,6 +1,6 @@
 """Cuts the articles on some records' diagnoses into one-sentence passages, whose prompts a CPU can read.
 
-    python benchmarks/sentence_corpus.py --records records.csv corpus/* > sentences.jsonl
+python benchmarks/sentence_corpus.py --records records.csv corpus/* > sentences.jsonl
 """
 
 import argparse

@@ -128,7 +128,7 @@ class Graph:
         """The diseases that a department sees, and those that its parts see."""
         id = naming.resolve(self._runner, department, "department")
         rows = self._runner.run("seen_by", department=id, parts=parts, limit=_count(limit))
-        return [SeenDisease(**row | {"tables": row["tables"] or []}) for row in rows]
+        return [SeenDisease(tables=row.pop("tables") or [], **row) for row in rows]
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """Runs a read-only query, in the store's own dialect and on all that it holds."""

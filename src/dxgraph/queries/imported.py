@@ -1,6 +1,7 @@
 """Where tables' links join the answers that units give: after them, and marked."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from dxgraph.queries.runners import Runner
 from dxgraph.schema.rows import Claim, RankedDisease
@@ -20,7 +21,7 @@ def claims(runner: Runner, disease: str, *, subtypes: bool, limit: int) -> list[
             links.values(),
             key=lambda row: (-len(row["tables"]), row["finding"], row["finding_id"], row["disease_id"]),
         )
-        of_no_unit = dict.fromkeys(("grade", "confidence", "records", "unit", "explanation"))
+        of_no_unit: dict[str, Any] = dict.fromkeys(("grade", "confidence", "records", "unit", "explanation"))
         found += [Claim(**row, **of_no_unit, relation="symptom", status="imported") for row in rest]
     return found[:limit]
 
