@@ -72,17 +72,3 @@ def test_a_database_from_before_tables_answers_and_is_upgraded(database, tmp_pat
     database.sync(as_workspace(with_tables(content, 80, 1), kb))
     assert database.holds(kb)
     assert not database.sync(kb).changed
-
-
-def test_SCRATCH_real_last_release(database, tmp_path, cli):
-    import shutil
-    from pathlib import Path
-
-    kb = shutil.copytree(Path(__file__).parents[1] / "format_4" / "built", tmp_path / "kb")
-    cli("sync", "--kb", kb, "--neo4j", database.uri, env=database.env | {"PYTHONPATH": "/work/main/src"})
-    assert database.run("MATCH (n) WHERE n.dx_imported IS NOT NULL RETURN n") == []
-    with dxgraph.KnowledgeBase(kb) as o, database.connect() as g:
-        assert g.findings("gout") == o.graph().findings("gout") != []
-    report = database.sync(kb)
-    assert report.updated and not report.created and not report.removed
-    assert database.holds(kb) and not database.sync(kb).changed
