@@ -1,4 +1,4 @@
-"""Signs of an emergency in what a patient says. Only the rules in `data/` decide: no graph, bank or model."""
+"""Signs of an emergency in what a patient says. Only `data/` decides: no graph, bank or language model."""
 
 from dxgraph.consult.guidance.red_flags.screening import red_flags
 

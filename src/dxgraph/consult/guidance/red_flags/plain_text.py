@@ -29,7 +29,7 @@ class PlainText:
 
 def plain_text(source: str) -> PlainText:
     plain, pieces, words = PlainText(), [], 0.0
-    folded = "".join(map(_folded, fold(source)))
+    folded = _homophones().sub(lambda slip: _replacements()[slip[0]], "".join(map(_folded, fold(source))))
     for match in _PIECE.finditer(folded):
         piece = match[0]
         if piece[0].isascii() and piece[0].isalpha():
@@ -65,6 +65,12 @@ def _folded(character: str) -> str:
 def _replacements() -> dict[str, str]:
     pairs = (entry.split("=") for entry in word_list("replace"))
     return {wrong: right.replace("_", " ") for right, wrongs in pairs for wrong in wrongs.split(",")}
+
+
+@functools.cache
+def _homophones() -> re.Pattern[str]:
+    """Chinese slips of the keyboard. Each is as long as its mending, so that offsets hold."""
+    return re.compile("|".join(filter(HAN.match, _replacements())))
 
 
 def _without_apostrophe(word: str) -> str:

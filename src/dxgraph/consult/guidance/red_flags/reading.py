@@ -76,6 +76,16 @@ class Reading:
         clause = self.text[span[0] : span[1]].join(self.around(span, CLAUSE_END))
         return not (self.has("<now>", clause) or self.has("<again>", self.text[span[1] : span[1] + _REACH]))
 
+    def is_affirmed(self, span: Span) -> bool:
+        """A stricter test, for a single word: nothing in the rest of a denying clause counts."""
+        denials = self.find("<denying>")
+        at = bisect.bisect_left(denials, (span[0], 0))
+        if any(span[0] < end for _, end in denials[max(0, at - 2) : at]) or not self.is_patients(span):
+            return False
+        if self.has("^<is_not_so>", self.text[span[1] : span[1] + _REACH]):
+            return False
+        return not (self.is_denied(span) or self.is_remote(span))
+
     def is_patients(self, span: Span) -> bool:
         start = self._plain.spans[span[0]][0]
         turn = bisect.bisect_right(self._turns, start, key=lambda turn: turn[0]) - 1

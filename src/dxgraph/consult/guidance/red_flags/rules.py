@@ -14,6 +14,7 @@ HAN = re.compile("[\u3400-\u9fff]")
 _DATA = resources.files(__package__) / "data"
 _TERM = re.compile(r"<([a-z_]+)>")
 _JOIN = re.compile(r" (>|~~|~) ")
+_PLURAL = "(?:(?<=[a-z]{3})s)?"
 _SHORTHAND = [
     (re.compile(r"\((?!\?)"), "(?:"),
     (re.compile(r"(?<=[a-z])\*"), "[a-z]{0,12}"),
@@ -62,7 +63,18 @@ def word_list(section: str) -> list[str]:
 
 @functools.cache
 def _terms() -> dict[str, list[str]]:
-    return _sections(_DATA / "terms.txt", _DATA / "warnings.txt", _DATA / "context.txt")
+    return _sections(_DATA / "terms.txt", _DATA / "warnings.txt", _DATA / "cues.txt", _DATA / "context.txt")
+
+
+@functools.cache
+def cue_names() -> list[str]:
+    return [f"<{name}>" for name in _sections(_DATA / "warnings.txt", _DATA / "cues.txt")]
+
+
+@functools.cache
+def weights() -> dict[str, float]:
+    rows = (line.split() for line in _sections(_DATA / "weights.txt")["weights"])
+    return {name: float(weight) for weight, *names in rows for name in names}
 
 
 @functools.cache
@@ -114,4 +126,4 @@ def compiled(pattern: str, language: Language) -> re.Pattern[str] | None:
         return None
     for shorthand, meaning in _SHORTHAND:
         source = shorthand.sub(meaning, source)
-    return re.compile(f"(?<![a-z])(?:{source})(?![a-z])" if language == "en" else source)
+    return re.compile(f"(?<![a-z])(?:{source}){_PLURAL}(?![a-z])" if language == "en" else source)

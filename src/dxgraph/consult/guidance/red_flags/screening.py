@@ -1,4 +1,4 @@
-"""Applies the rules to a visit."""
+"""Applies the rules to a visit, and the score if none holds."""
 
 import bisect
 import functools
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from dxgraph.consult.guidance.red_flags.reading import CLAUSE_END, Reading, Span
 from dxgraph.consult.guidance.red_flags.rules import Chain, Rule, rules
+from dxgraph.consult.guidance.red_flags.scoring import most_worrying
 from dxgraph.schema.visits import RedFlag, Visit
 
 # The most words between the parts of a chain.
@@ -21,10 +22,10 @@ def red_flags(visit: Visit) -> list[RedFlag]:
     screening = _Screening(visit)
     flags = []
     for name, its_rules in rules().items():
-        if flags and name == _LAST_RESORT:
-            continue
         if span := next(filter(None, map(screening.evidence, its_rules)), None):
             flags.append(RedFlag(name, *screening.reading.quote(span)))
+    if not flags and (span := most_worrying(screening.reading)):
+        flags.append(RedFlag(_LAST_RESORT, *screening.reading.quote(span)))
     return flags
 
 
@@ -83,8 +84,9 @@ class _Screening:
         reading = self.reading
         if chain.parts[0].startswith("?"):
             asked = reading.find(chain.parts[0][1:])
+            answer = chain.parts[1] if chain.joins else "<no>"
             yield from (
-                span for span in asked if not reading.is_patients(span) and self._answer(span, "<no>")
+                span for span in asked if not reading.is_patients(span) and self._answer(span, answer)
             )
             return
         for span in self._joined(chain):

@@ -1,0 +1,50 @@
+"""Adds up weak signs, for an emergency told in words that no rule knows."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from dxgraph.consult.guidance.red_flags.reading import Reading, Span
+from dxgraph.consult.guidance.red_flags.rules import HAN, cue_names, weights, word_list
+
+THRESHOLD = "@threshold"
+
+_STEM = 5  # letters, so that "breathe" and "breathing" are one word
+_WORD = re.compile(f"([a-z]+|{HAN.pattern})")
+_HAN_PAIR = re.compile(f"(?=({HAN.pattern}{{2}}))")
+_FEWEST_CLUES = 16
+
+
+def clues(reading: Reading) -> dict[str, Span]:
+    """The classes and words that the patient affirms, and where each first stands."""
+    found: dict[str, Span] = {}
+    for name, span in _candidates(reading):
+        if name not in found and reading.is_affirmed(span):
+            found[name] = span
+    return found
+
+
+def share(count: int) -> float:
+    """What each of so many clues counts for. A story must not add up to an emergency by its length alone."""
+    return math.sqrt(_FEWEST_CLUES / max(_FEWEST_CLUES, count))
+
+
+def most_worrying(reading: Reading) -> Span | None:
+    """The clause that adds most to the visit's score, if the score reaches the threshold."""
+    found, by_clause = clues(reading), defaultdict[Span, float](float)
+    for name, (start, _) in found.items():
+        if weight := weights().get(name):
+            by_clause[reading.clause((start, start + 1))] += weight
+    if share(len(found)) * sum(by_clause.values()) < weights()[THRESHOLD]:
+        return None
+    return max(by_clause, key=by_clause.__getitem__)
+
+
+def _candidates(reading: Reading) -> Iterator[tuple[str, Span]]:
+    for name in cue_names():
+        yield from ((name, span) for span in reading.find(name))
+    for word in chain(_WORD.finditer(reading.text), _HAN_PAIR.finditer(reading.text)):
+        if word[1] not in word_list("unweighed"):
+            yield word[1][:_STEM], word.span(1)
