@@ -19,7 +19,7 @@ from dxgraph.ingest.visits import visit_of
 
 CASES = [Path(__file__).with_name(f"red_flags_{name}.jsonl") for name in ("cases", "training")]
 WEIGHTS = Path(scoring.__file__).with_name("data") / "weights.txt"
-LOG_ODDS = 0.9  # the threshold, chosen to keep every PG-Bench hospital under 10%
+LOG_ODDS = 0.8  # the threshold: lower, and a PG-Bench hospital nears 10%
 CLASS_SCALE = 0.7  # holds a class's weight back, since many fire at once
 HEADING = """\
 # Written by benchmarks/red_flags_fit.py: do not edit. Each line gives a weight, then what has it: classes of

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dxgraph.consult.guidance.red_flags import red_flags
-from dxgraph.consult.guidance.red_flags.rules import compiled, rules
+from dxgraph.consult.guidance.red_flags.rules import compiled, cue_names, rules, weights
 from dxgraph.ingest.visits import visit_of
 from dxgraph.schema.visits import RedFlag, Visit
 
@@ -42,6 +42,11 @@ def names(text, age=None):
         ("宝宝１０天，３８．５℃", "fever in a young infant"),
         ("Doctor: Any chest pain?\nPatient: Yes.", "chest pain"),
         ("患者：我爸摔倒了。\n医生：还有呼吸吗？\n患者：没有。", "cardiac arrest"),
+        ("clots like lemons", "heavy bleeding"),
+        ("呼吸困南", "trouble breathing"),
+        ("孩子把一整板降压药吞了", "poisoning or overdose"),
+        ("Nurse: How old is she?\nMother: Nineteen days. She is 38.9.", "fever in a young infant"),
+        ("护士：血止住了吗？\n患者：没有，毛巾都透了。", "heavy bleeding"),
     ],
 )
 def test_an_emergency_is_named(text, name):
@@ -59,6 +64,13 @@ def test_an_emergency_is_named(text, name):
         "What if I get chest pain?",
         "Doctor: Any chest pain?\nPatient: No.",
         "Doctor: Any cough or chest pain?\nPatient: Yes, a cough, but no chest pain.",
+        "Nurse: How long have you had the fever?\nPatient: Three days.",
+        "There's no pressure, squeezing or tightness in my chest.",
+        "He isn't short of breath and his lips aren't blue.",
+        "He had no seizure.",
+        "I haven't taken an overdose.",
+        "My father had a stroke at 70.",
+        "胸口没有压着的感觉，也不出冷汗",
         "没有发烧、胸痛或呼吸困难",
         "胸口不疼",
         "三年前晕倒过",
@@ -67,6 +79,19 @@ def test_an_emergency_is_named(text, name):
 )
 def test_what_is_denied_past_supposed_or_only_asked_is_no_flag(text):
     assert names(text) == []
+
+
+@pytest.mark.parametrize(
+    ("told", "clause", "denied"),
+    [
+        ("We are at home. ", "He is clawing at his collar and lurching", "He is not clawing or lurching"),
+        ("我们在家。", "他一个劲扯领口往下出溜", "他没有扯领口也没往下出溜"),
+    ],
+)
+def test_weak_signs_add_up_unless_they_are_denied(told, clause, denied):
+    (flag,) = red_flags(Visit(told + clause))
+    assert (flag.name, flag.text) == ("several warning signs", clause)
+    assert names(told + denied) == []
 
 
 def test_a_fever_is_a_flag_by_age_and_temperature():
@@ -102,6 +127,10 @@ def test_every_pattern_compiles_in_some_language():
     }
     for pattern in (pattern.removeprefix("?") for pattern in patterns if not pattern.startswith("@")):
         assert [compiled(pattern, "en"), compiled(pattern, "zh")] != [None, None], pattern
+
+
+def test_the_weights_were_fitted_to_the_present_classes():
+    assert {name for name in weights() if name.startswith("<")} <= set(cue_names())
 
 
 def test_no_written_emergency_is_missed():

@@ -24,7 +24,7 @@ def red_flags(visit: Visit) -> list[RedFlag]:
     for name, its_rules in rules().items():
         if span := next(filter(None, map(screening.evidence, its_rules)), None):
             flags.append(RedFlag(name, *screening.reading.quote(span)))
-    if not flags and (span := most_worrying(screening.reading)):
+    if not flags and screening.is_new and (span := most_worrying(screening.reading)):
         flags.append(RedFlag(_LAST_RESORT, *screening.reading.quote(span)))
     return flags
 
@@ -67,6 +67,10 @@ class _Screening:
             return True
         start, end = self.reading.clause(span)
         return not (self._is_recurrent or self.reading.has("<long_standing>", self.reading.text[start:end]))
+
+    @property
+    def is_new(self) -> bool:
+        return not self._is_recurrent or self._is_acute or self._is_aged("@young_infant")
 
     @functools.cached_property
     def _is_acute(self) -> bool:
