@@ -124,3 +124,9 @@ def test_named_queries(sample, cli):
         {"n": 2, "s": "a b"}
     ]
     assert "$disease" in cli("query", "findings", "--show").stdout
+
+
+def test_help_lists_the_commands_though_one_has_a_percent_sign(cli):
+    listed = " ".join(cli("--help").stdout.split())
+    assert "with 95% intervals" in listed
+    assert all(f" {command} " in listed for command in ("build", "diagnose", "guide", "evaluate"))

@@ -65,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         summary, _, example = (module.__doc__ or "").partition("\n\n")
         command = commands.add_parser(
             module.__name__.rpartition(".")[2].rstrip("_"),
-            help=summary,
+            help=summary.replace("%", "%%"),
             description=summary,
             epilog=example,
             formatter_class=argparse.RawDescriptionHelpFormatter,
