@@ -142,7 +142,7 @@ def ensure_built(workspace: Workspace) -> None:
     """Makes a new folder a workspace with an empty graph, so that it can hold what is learnt."""
     if workspace.current().generation:
         return
-    nothing = find_inputs(dict.fromkeys(get_args(Kind), ()), None, None, workspace.root)
+    nothing = find_inputs(dict.fromkeys(get_args(Kind), ()), None, workspace.root)
     means = Means(1, False, ignore_progress, DenseOptions(False, []), CallOptions(CallLimits(), False))
     with workspace.building():
         previous = workspace.current()

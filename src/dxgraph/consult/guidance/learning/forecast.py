@@ -94,7 +94,7 @@ class Forecast:
 
 
 def _doubt(advice: Floats, evidence: Evidence) -> Floats:
-    """The advice's share: large if it points to a department that few lessons tried, and no lesson fits well."""
+    """The advice's share: large if it points to a department that few lessons tried, and none fits well."""
     led = advice**3 / np.maximum(advice.max(axis=1, keepdims=True), 1e-9) ** 2
     advised = (led * np.maximum(1 / (1 + evidence.tried / 2), _LEAST_DOUBT)).max(axis=1)
     learnt = np.maximum(evidence.signs["whole"].max(axis=1), 1e-6)
