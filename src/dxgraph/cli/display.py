@@ -7,6 +7,7 @@ import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
 
+from dxgraph.schema.inputs import UNKNOWN_SOURCE
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.results import Evidence, Origin, Status, Unit, Verdict
 from dxgraph.schema.sharing import GraphVersion
@@ -74,7 +75,8 @@ def _table(origin: Origin) -> str:
     rows = ", ".join(map(str, origin.rows[:_ROWS_LISTED]))
     if len(origin.rows) > _ROWS_LISTED:
         rows += f" and {len(origin.rows) - _ROWS_LISTED:,} more"
-    return "  " + one_line(f"{origin.file} ({origin.source}), row{'s' * (len(origin.rows) > 1)} {rows}")
+    source = "" if origin.source == UNKNOWN_SOURCE else f" ({origin.source})"
+    return "  " + one_line(f"{origin.file}{source}, row{'s' * (len(origin.rows) > 1)} {rows}")
 
 
 def verdict(result: Verdict) -> str:

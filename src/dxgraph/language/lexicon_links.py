@@ -75,7 +75,8 @@ class Links:
         """The id of the one concept that has this name, in English or in a translation."""
         if not _HAN.search(name) and (concept := self._in_english(name)):
             return concept.id
-        return only(self._by_translation.get(name_key(name), ()))
+        key = name_key(name)
+        return self._broadest(self._by_translation.get(key, set())) or self._by_usual_name(key)
 
     def as_disease(self, id: str) -> str:
         """Where a disease vocabulary's term is mapped to this finding, that term."""
@@ -89,6 +90,17 @@ class Links:
         """The id of a name that no vocabulary has."""
         id = phrase_id(name_key(name))
         return self._current.get(id, id)
+
+    def _broadest(self, ids: set[str]) -> str | None:
+        """Translators give a subtype its parent's name, as 蛋白尿 to albuminuria."""
+        above = self.lexicon.ancestors
+        return only(id for id in ids if all(id == other or id in above(other) for other in ids))
+
+    def _by_usual_name(self, key: str) -> str | None:
+        """Only of a translated concept, or else 发烧 would link and 发热 would not."""
+        english = equivalents("chinese/findings", "names").get(key)
+        concept = self.lexicon.link(english) if english else None
+        return concept.id if concept and concept.id in self.translated else None
 
     def _in_english(self, name: str) -> Concept | None:
         long_form = equivalents("abbreviations", "common").get(name, name)

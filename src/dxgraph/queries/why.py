@@ -57,6 +57,8 @@ class Inquiry:
             reason = "The snapshot has no unit for this pair, and does not say what was rejected"
         elif not self._generation.can_read("record_rejections"):
             reason = "No passage proposes this pair, and what records propose is in the private folder"
+        if len(self._table_links):
+            reason += ". No table lists it"
         finding = findings[0]
         if finding.id not in self._lexicon.concepts:
             finding = next(iter(self._named("Finding", finding_name, besides=[])), finding)

@@ -86,6 +86,25 @@ def test_names_link_by_translation_and_by_an_alias_only_if_it_restates_them(buil
     assert nodes["咳嗽"]["id"].startswith("DX:")  # only a definition was translated so
 
 
+def test_a_finding_links_by_its_usual_name_and_a_shared_translation_to_the_broadest(tmp_path, build):
+    translated = {
+        "0001945": "发热",
+        "0012735": "咳嗽",
+        "0031245": "咳嗽",
+        "0002315": "难受",
+        "0002018": "难受",
+    }
+    babelon = "subject_id\tpredicate_id\ttranslation_value\n"
+    babelon += "".join(f"HP:{id}\trdfs:label\t{name}\n" for id, name in translated.items())
+    tables = {"zh.csv": "疾病,症状\n肺炎,发烧|咳嗽|难受\n", "en.csv": "disease,symptom\n肺炎,fever\n"}
+    vocab = written(tmp_path / "vocab", {"zh.babelon.tsv": babelon})
+    build(tmp_path / "kb", triples=written(tmp_path / "in", tables), vocab=vocab, workers=1)
+    assert {name for name, _ in links(tmp_path / "kb")} == {"fever", "cough", "难受"}
+    with dxgraph.KnowledgeBase(tmp_path / "kb") as kb:
+        assert [one.file for one in kb.why("发热", "肺炎").tables] == ["en.csv", "zh.csv"]
+        assert "No table lists it" in kb.why("rash", "肺炎").reason
+
+
 def test_only_one_step_of_an_exact_mapping_merges(built):
     nodes = {row["id"]: row for row in rows(built, "table_nodes")}
     assert "MONDO:1" in nodes["DOID:8622"]["aliases"]
