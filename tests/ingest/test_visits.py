@@ -98,6 +98,24 @@ def test_ages(given, years):
     assert visit_of(text="x", age=given).visit.age == years
 
 
+@pytest.mark.parametrize(("given", "sex"), [("Female.", "female"), ("Ｍ", "male"), ("N/A", None)])
+def test_sexes(given, sex):
+    assert visit_of(text="x", sex=given, age="N/A").visit.sex == sex
+
+
+@pytest.mark.parametrize(
+    ("given", "names"),
+    [
+        ("fever (38,5), pain (arm, leg)", ("fever (38,5)", "pain (arm, leg)")),
+        ("发热，咳嗽、头痛", ("发热", "咳嗽", "头痛")),
+        ("cough, dry|fever", ("cough, dry", "fever")),
+        (["cough, dry"], ("cough, dry",)),
+    ],
+)
+def test_commas_part_symptoms_only_where_nothing_else_does(given, names):
+    assert visit_of(text="x", absent_symptoms=given).visit.absent == names
+
+
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
@@ -145,6 +163,9 @@ NAMES = ("Ear, Nose and Throat", "骨科")
         ("list.txt", "\ufeffEar, Nose and Throat\r\n\r\n骨科\r\n"),
         ("list.csv", '"Ear, Nose and Throat"\n骨科\n'),
         ("list.csv", "floor;Department\n1;Ear, Nose and Throat\n2;骨科\n"),
+        ("list.csv", 'Dept Name,floor\n"Ear, Nose and Throat",1\n骨科,2\n'),
+        ("list.txt", "Departments\n- Ear, Nose and Throat\n- 骨科\n"),
+        ("list.md", "```\nOur clinics:\n1. Ear, Nose and Throat\n2、骨科\n```\n"),
         ("list.json", json.dumps(NAMES)),
         ("list.jsonl", "\n".join(json.dumps({"name": name}) for name in NAMES)),
     ],
@@ -152,6 +173,13 @@ NAMES = ("Ear, Nose and Throat", "骨科")
 def test_a_list_of_departments_in_a_file(name, content, tmp_path):
     (tmp_path / name).write_text(content, "utf-8")
     assert read_departments(str(tmp_path / name)) == NAMES
+
+
+@pytest.mark.parametrize("content", ["ENT,1\nUrology,2\n", "unit;floor\nENT;1\n", "ENT\t1\nUrology\t2\n"])
+def test_a_list_of_departments_with_unnamed_columns_is_refused(content, tmp_path):
+    (tmp_path / "list.csv").write_text(content, "utf-8")
+    with pytest.raises(InputError, match="several columns"):
+        read_departments(tmp_path / "list.csv")
 
 
 def test_a_list_of_departments_as_names():

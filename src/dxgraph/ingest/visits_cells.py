@@ -19,11 +19,13 @@ OLDEST = 130
 
 _LONGEST_LITERAL = 100_000
 _LITERAL = re.compile(r"""\[\s*+[{\["']|\{\s*+["'}]|\[\s*+\]""")
+_TYPED_LIST = r"[、；]|[,，](?!\d)(?![^(（]*[)）])"  # not in "38,5" or in brackets
 _SPEAKER_KEYS = ("speaker", "role", "from")
 _SAID_KEYS = ("text", "content", "utterance", "value", "sentence")
 _ABSENT = {"absent", "false", "no", "n", "0", "negative", "否", "无", "没有"}
 _PRESENT = {"present", "true", "yes", "y", "1", "positive", "是", "有"}
 _UNKNOWN = {"", "unknown", "unsure", "uncertain", "unk", "u", "?", "-", "none", "未知", "不详", "不确定"}
+_UNKNOWN |= {"n/a", "na", "null", "nan", "not known", "not stated", "not recorded", "prefer not to say"}
 _SEXES: dict[str, Sex] = {
     **dict.fromkeys(("f", "female", "woman", "girl", "女", "女性"), "female"),
     **dict.fromkeys(("m", "male", "man", "boy", "男", "男性"), "male"),
@@ -113,7 +115,11 @@ def symptoms(row: Row) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _listed(row: Row, column: str) -> list[str]:
-    return [part for name in values.names(row, column) for part in re.split("[、；]", name) if part]
+    """Commas part the names only in a cell where nothing else does."""
+    names, cell = values.names(row, column), row.values.get(column)
+    is_typed = len(names) == 1 and isinstance(cell, str) and not cell.lstrip().startswith("[")
+    parts = (part for name in names for part in re.split(_TYPED_LIST if is_typed else "[、；]", name))
+    return [part.strip() for part in parts if part.strip()]
 
 
 def hospital_list(names: list[str]) -> tuple[str, ...]:
@@ -132,7 +138,7 @@ def checked_departments(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def age(row: Row) -> float | None:
-    given = unicodedata.normalize("NFKC", values.label(row, "age")).casefold()
+    given = _as_typed(row, "age")
     if given in _UNKNOWN:
         return None
     parts = list(_AGE_PART.finditer(given))
@@ -144,7 +150,11 @@ def age(row: Row) -> float | None:
 
 
 def sex(row: Row) -> Sex | None:
-    given = values.label(row, "sex").casefold()
+    given = _as_typed(row, "sex")
     if given in _SEXES or given in _UNKNOWN | _NEITHER_SEX:
         return _SEXES.get(given)
     raise RowError('`sex` is not known. Give "female" or "male", or leave it empty')
+
+
+def _as_typed(row: Row, column: str) -> str:
+    return unicodedata.normalize("NFKC", values.label(row, column)).casefold().rstrip(".。")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dxgraph.ingest import values
 from dxgraph.ingest.columns import Columns, MissingColumnError
+from dxgraph.ingest.csv_cells import split_line
 from dxgraph.ingest.csv_rows import read_csv_rows
 from dxgraph.ingest.decoding import check_raw, read_document
 from dxgraph.ingest.formats import Format, format_of
@@ -21,7 +22,9 @@ from dxgraph.schema.inputs import BadRow
 
 Departments = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
-_HEADERS = ("department", "departments", "name", "科室", "科室名称")
+_HEADERS = "department departments department_name dept dept_name specialty speciality clinic name"
+_HEADERS += " 科室 科室名称 科室名 科室列表"
+_BULLET = re.compile(r"^(?:[-*•·]\s|\d{1,3}(?:[.)]\s|[、．）]|\.(?![\x00-\x7f])))\s*")
 
 
 def read_departments(given: Departments) -> tuple[str, ...]:
@@ -56,7 +59,7 @@ def _in_file(path: Path) -> list[str]:
 
 
 def _in_table(path: Path) -> list[str] | None:
-    for header in _HEADERS:
+    for header in _HEADERS.split():
         with suppress(MissingColumnError):
             return [_name(row, header) for row in read_csv_rows(path, Columns(header))]
     return None
@@ -78,10 +81,20 @@ def _in_document(path: Path) -> list[str]:
             if isinstance(items := json.loads(text), list) and all(isinstance(one, str) for one in items):
                 return list(map(values.repair, items))
         return _in_objects(path)
-    lines = [line.strip(" \t,;\x1a\ufeff") for line in text.split("\n") if not line.startswith("#")]
-    if any("\t" in line for line in lines):
+    lines = [line.strip(" \t,;\x1a\ufeff") for line in text.split("\n")]
+    lines = [_BULLET.sub("", line) for line in lines if line and not line.startswith(("#", "```"))]
+    if any("\t" in line for line in lines) or _has_columns(lines):
         raise RowError("it has several columns and no header. Name the column of departments `department`")
-    return [name.strip('"') for line in lines for name in line.split("|")]
+    return [name.strip('"') for line in lines if not _is_heading(line) for name in line.split("|")]
+
+
+def _has_columns(lines: list[str]) -> bool:
+    """Some names hold a comma, but not every one."""
+    return len(lines) > 1 and any(all(len(split_line(line, mark)) > 1 for line in lines) for mark in ",;，")
+
+
+def _is_heading(line: str) -> bool:
+    return line.endswith((":", "：")) or line.casefold().replace(" ", "_") in _HEADERS.split()
 
 
 def _in_objects(path: Path) -> list[str]:
