@@ -124,6 +124,22 @@ def test_when_torn_it_asks_about_what_is_not_yet_known(guide):
     assert found.question in ("请问有没有发热？", "请问有没有恶心？")
 
 
+def test_it_does_not_ask_about_what_was_denied_in_other_words(guide):
+    found = guide.guide(present=["腹痛"], absent=["白带增多", "泛酸", "发烧", "想吐"], age=30)
+    assert found.question == "请问最主要的不适是什么，持续多久了？"
+
+
+def test_it_asks_in_lay_words_and_understands_the_answer(tmp_path, build):
+    rows = "asthma,fatigue|dyspnea,Chest clinic\ngout,fatigue|arthralgia,Rheumatology\n"
+    (tmp_path / "t.csv").write_text(f"disease,symptom,department\n{rows}")
+    build(tmp_path / "kb", triples=tmp_path / "t.csv", workers=1)
+    guide = dxgraph.Guide(tmp_path / "kb", departments=ENGLISH)
+    question = guide.guide("I have fatigue.").question
+    expected = {"Any shortness of breath?": "Chest clinic", "Any joint pain?": "Rheumatology"}[question]
+    found = guide.guide(f"Patient: I have fatigue.\nNurse: {question}\nPatient: Yes.")
+    assert expected in names(found.departments)
+
+
 @pytest.mark.parametrize(("text", "start"), [("你好", "请问"), ("Hello there", "Where")])
 def test_when_nothing_is_understood_it_says_so_and_asks(guide, text, start):
     found = guide.guide(text)

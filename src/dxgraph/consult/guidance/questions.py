@@ -5,8 +5,11 @@ from scipy import sparse
 
 from dxgraph.consult.arrays import Floats
 from dxgraph.consult.guidance.adviser import Adviser, mapper_of
-from dxgraph.consult.guidance.speech import said, speaks_chinese
+from dxgraph.consult.guidance.speech import in_lay_words, said, speaks_chinese
 from dxgraph.language.chinese import fold, is_chinese
+from dxgraph.language.complaints.glossary import Dictionary
+from dxgraph.language.complaints.meaning import meaning_of
+from dxgraph.language.complaints.spans import spans_in
 from dxgraph.schema.guidance import Advice
 from dxgraph.schema.visits import Visit
 
@@ -56,11 +59,14 @@ class Questions:
         one, other = (self._profile(visit, advice, labels, label) for label in (first, second))
         worth = np.abs(one - other) * self._plainness
         told = fold("\n".join((visit.text, *visit.present, *visit.absent)))
+        meant = {span.meaning.core for span in spans_in(told, Dictionary[str](), bool)}
         in_chinese = speaks_chinese(visit)
         for at in np.argsort(-worth, kind="stable")[:_CANDIDATES].tolist():
             finding = self._findings[at]
-            names = [finding["name"], *finding["synonyms"]]
-            is_known = finding["id"] in advice.findings or any(fold(name) in told for name in names)
+            names = [in_lay_words(finding["name"]), finding["name"], *finding["synonyms"]]
+            is_known = finding["id"] in advice.findings or any(
+                fold(name) in told or meaning_of(name).core in meant for name in names
+            )
             name = next((name for name in names if is_chinese(name) == in_chinese), None)
             if worth[at] > 1e-9 and name and not is_known:
                 return said("symptom", visit).format(symptom=name)

@@ -16,6 +16,10 @@ def said(line: str, visit: Visit) -> str:
     return _lines()["chinese" if speaks_chinese(visit) else "english"][line]
 
 
+def in_lay_words(finding: str) -> str:
+    return _lines()["lay"].get(finding, finding)
+
+
 @functools.cache
 def _lines() -> dict[str, dict[str, str]]:
     return tomllib.loads((Path(__file__).parent / "data" / "speech.toml").read_text("utf-8"))
