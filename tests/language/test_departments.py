@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 from dxgraph.language.departments import (
     Mapper,
     admits,
-    all_departments,
     is_emergency,
     is_other,
     standard,
     with_ancestors,
 )
+from dxgraph.language.departments.tree import department, specialties
 
-NAMES = [name for one in all_departments() for name in (one.name, one.chinese)]
+TREE = [department(name) for name in specialties()]
+NAMES = [name for one in TREE for name in (one.name, one.chinese)]
 
 
 def best(hospital: str, name: str, age: float | None = None, sex: str | None = None) -> str | None:
@@ -22,7 +23,7 @@ def best(hospital: str, name: str, age: float | None = None, sex: str | None = N
 
 
 def test_every_name_of_a_department_leads_back_to_it_and_its_parents_exist():
-    for one in all_departments():
+    for one in TREE:
         assert {standard(name) for name in (one.name, *one.synonyms)} == {one}
         assert {one.id, *one.parents} <= {above.id for above in with_ancestors([one.id])}
 

@@ -2,13 +2,12 @@
 
 from dxgraph.language.departments.mapper import Mapper
 from dxgraph.language.departments.names import admits, is_emergency, is_other, standard
-from dxgraph.language.departments.tree import Department, all_departments, with_ancestors
+from dxgraph.language.departments.tree import Department, with_ancestors
 
 __all__ = [
     "Department",
     "Mapper",
     "admits",
-    "all_departments",
     "is_emergency",
     "is_other",
     "standard",

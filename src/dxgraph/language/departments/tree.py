@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dxgraph.language.wordlists import phrases_in, section_lines
 
 MEDICINE, SURGERY, GENERAL_PRACTICE = "Internal Medicine", "Surgery", "General Practice"
-PEDIATRICS, NEONATOLOGY, GERIATRICS = "Pediatrics", "Neonatology", "Geriatrics"
+PEDIATRICS, NEONATOLOGY = "Pediatrics", "Neonatology"
 EMERGENCY, TCM, OTHER = "Emergency Medicine", "Traditional Chinese Medicine", "Other"
 GENETICS, INFECTIONS, ONCOLOGY = "Medical Genetics", "Infectious Diseases", "Oncology"
 
@@ -111,11 +111,6 @@ def department(name: str, branch: str = "") -> Department:
     is_surgical = branch == PEDIATRICS and name != SURGERY and SURGERY in lineage(name)
     parent = f"{english} {SURGERY}" if is_surgical else branch
     return Department(_id(full), full, chinese, (chinese,), (_id(parent),))
-
-
-def all_departments() -> list[Department]:
-    """The tree, without the children's and TCM branches that any of these may have."""
-    return [department(name) for name in specialties()]
 
 
 def with_ancestors(ids: Iterable[str]) -> list[Department]:
