@@ -28,8 +28,8 @@ class Directory:
 
     def __init__(self, triples: TripleTables) -> None:
         rows = {row["id"]: row for row in triples.departments.to_pylist()}
-        self.names = {id: row["name"] for id, row in rows.items()}
-        self._chinese = {
+        self.names: dict[str, str] = {id: row["name"] for id, row in rows.items()}
+        self._chinese: dict[str, str] = {
             id: next(filter(is_chinese, [row["name"], *row["synonyms"]]), row["name"])
             for id, row in rows.items()
         }

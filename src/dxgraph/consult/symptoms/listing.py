@@ -11,7 +11,8 @@ def in_chinese(case: Visit) -> bool:
 def written(case: Visit) -> tuple[str, dict[str, int]]:
     """Its text, then a line for each listed symptom, the absent ones last; and where each of these starts."""
     denial, stop = ("无", "。") if in_chinese(case) else ("No ", ".")
-    lines, starts = [case.text] * bool(case.text), {}
+    lines = [case.text] * bool(case.text)
+    starts: dict[str, int] = {}
     length = len(case.text) + len(lines)
     for lead, phrases in (("", case.present), (denial, case.absent)):
         for phrase in phrases:

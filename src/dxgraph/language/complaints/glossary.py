@@ -91,8 +91,8 @@ class Glossary:
             for kind in ("part", "tissue", "setting")
         )
         self._holders: dict[str, list[str]] = defaultdict(list)
-        for (whole,), parts in _entries("holds"):
-            for part in parts:
+        for (whole,), held in _entries("holds"):
+            for part in held:
                 self._holders[part].append(whole)
         parts = self.parts
         self.wholes = {part: dict(self._wholes(part, 1)) for part in parts}

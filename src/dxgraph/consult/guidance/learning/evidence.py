@@ -147,7 +147,7 @@ def _counted(visits: Sequence[Visit]) -> Views:
 
 
 def _rate(times: Floats) -> Floats:
-    return np.log((times + 0.3) / (times.mean(axis=1, keepdims=True) + 0.3)) / 4
+    return np.asarray(np.log((times + 0.3) / (times.mean(axis=1, keepdims=True) + 0.3)) / 4)
 
 
 def _leaders(scores: Floats) -> Floats:

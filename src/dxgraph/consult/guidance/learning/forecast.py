@@ -98,11 +98,11 @@ def _doubt(advice: Floats, evidence: Evidence) -> Floats:
     led = advice**3 / np.maximum(advice.max(axis=1, keepdims=True), 1e-9) ** 2
     advised = (led * np.maximum(1 / (1 + evidence.tried / 2), _LEAST_DOUBT)).max(axis=1)
     learnt = np.maximum(evidence.signs["whole"].max(axis=1), 1e-6)
-    return (advised**3 / (advised**3 + learnt**3))[:, None]
+    return np.asarray(advised**3 / (advised**3 + learnt**3))[:, None]
 
 
 def _shares(weights: Floats) -> Floats:
-    return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+    return np.asarray(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300))
 
 
 def _ranks(values: Floats | NDArray[np.int64]) -> NDArray[np.int64]:

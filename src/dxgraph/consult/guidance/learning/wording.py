@@ -54,7 +54,7 @@ def terms(text: str) -> NDArray[np.int64]:
     single = np.fromiter(map(_hash, words), np.int64, len(words))
     pairs = (single[:-1] * 1_000_003 + single[1:]) % (2**32 - 5)
     stems = [_hash(f"<{word[:size]}") for word in words if len(word) > 3 for size in _STEMS]
-    return np.concatenate([single, pairs, np.array(stems, np.int64)]) % _COLUMNS
+    return np.asarray(np.concatenate([single, pairs, np.array(stems, np.int64)]) % _COLUMNS)
 
 
 def facts(visit: Visit) -> NDArray[np.int64]:
@@ -87,7 +87,7 @@ class Weighting:
         self._rarity = (1 + math.log(1 + lessons.shape[0]) - np.log1p(np.append(seen, 0))).astype(np.float32)
 
     def rarity(self, columns: NDArray[np.int32]) -> NDArray[np.float32]:
-        return self._rarity[self._places(columns)]
+        return np.asarray(self._rarity[self._places(columns)])
 
     def vectors(self, rows: sparse.csr_matrix) -> sparse.csr_matrix:
         """Of length 1 before unknown terms go, so that a strange visit is far from every lesson."""
