@@ -28,6 +28,7 @@ def shown(guidance: Guidance) -> str:
 
 def _reason(reason: Reason) -> str:
     steps = [f'"{reason.words}"', *(one.name for one in (reason.finding, reason.disease) if one)]
-    basis = " and ".join(_BASES.get(one, one) for one in reason.basis)
+    bases = [_BASES.get(one, one) for one in reason.basis]
+    basis = " and ".join(filter(None, (", ".join(bases[:-1]), *bases[-1:])))
     grounds = "; ".join(filter(None, (reason.status, basis and f"department from {basis}")))
     return " > ".join([*steps, reason.department]) + (f" [{grounds}]" if grounds else "")

@@ -96,6 +96,25 @@ def test_what_is_named_or_answered_counts(guide, text, department):
     assert names(guide.guide(text).departments) == [department]
 
 
+def test_lay_english_reaches_units_through_the_glossary(english):
+    [referral] = english.guide("My head hurts.").departments
+    assert (referral.name, referral.reasons[0].kind) == ("Chest clinic", "triple")
+
+
+@pytest.mark.parametrize(
+    ("text", "department"),
+    [
+        ("I can't pee.", "泌尿外科"),
+        ("I can’t get pregnant.", "生殖医学科"),
+        ("I am not sleeping well.", "精神科"),
+        ("I have no trouble sleeping.", "全科"),
+    ],
+)
+def test_being_unable_is_a_complaint_and_no_denial(built, text, department):
+    guide = dxgraph.Guide(built, departments=["泌尿外科", "生殖医学科", "产科", "精神科", "全科"])
+    assert names(guide.guide(text).departments) == [department]
+
+
 def test_an_answer_in_english_counts(english):
     talk = "Patient: I feel unwell.\nDoctor: Do you have a cough?\nPatient: {}."
     assert names(english.guide(talk.format("Yes")).departments) == ["Chest clinic"]
@@ -110,6 +129,7 @@ def test_an_answer_in_english_counts(english):
         ("我妻子白带增多。（男，35岁）", None, "female"),
         ("My 6-month-old son has a cough.", 0.5, "male"),
         ("I had a baby in May and now have a rash.", None, None),
+        ("I am 35 years old. My son has a cough.", None, "male"),
         ("45F with a rash", 45, "female"),
     ],
 )

@@ -69,7 +69,9 @@ def _in_chinese(visit: Visit) -> Traits:
 
 
 def _in_english(text: str) -> Traits:
-    who = brought_in(text).casefold().split()
+    relative = brought_in(text)
+    text = text[text.index(relative) :]  # an age before "my son" is the speaker's
+    who = relative.casefold().split()
     brief = _BRIEFLY.search(text)
     letter = (brief["after"] or brief["before"] or "").casefold() if brief else ""
     sex = _SEXES.get(who[-1] if who else letter) or demographics.patient_in(text).sex

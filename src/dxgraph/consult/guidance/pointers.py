@@ -4,7 +4,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dxgraph.consult.guidance.narrative import as_record, narrative
@@ -18,6 +18,9 @@ _WORTH = {"services": 1.0, "parts": 0.5, "hints": 0.25}
 _IF_ONLY_ASKED, _IF_PAST = 0.3, 0.5
 _FADING = 0.9
 _DENYING = re.compile(r"(?:无|没有|未见|否认|no |denies |without )(?=\w)")
+# To be unable to do something is to complain of it, and not to deny it.
+_UNABLE = re.compile(r"(?i)\b(?:can['’]?t|can ?not|could ?n[o'’]t|unable to|not able to) (?:\w+ )?\Z")
+_NOT_WELL = re.compile(r"(?i) (?:very |too )?(?:well|properly)\b")
 _LETTERS = re.compile("[a-z]*")
 
 
@@ -59,9 +62,11 @@ def _chinese(visit: Visit) -> Iterator[tuple[float, str, str]]:
 
 def _english(visit: Visit) -> Iterator[tuple[float, str, str]]:
     text = narrative(Visit(visit.text, visit.turns))
-    found = _phrases().found_in(text)
+    found = _phrases().found_in(text.replace("’", "'"))
     for (start, end), context in zip(found, contexts_of(as_record(text), list(found)), strict=True):
-        yield _weight(context, is_patients=True), found[start, end], text[start:end]
+        is_unable = _UNABLE.search(text, max(start - 40, 0), start) or _NOT_WELL.match(text, end)
+        told = replace(context, assertion="present") if is_unable else context
+        yield _weight(told, is_patients=True), found[start, end], text[start:end]
 
 
 def _in_list(names: Iterable[str]) -> Iterator[tuple[float, str, str]]:

@@ -47,7 +47,9 @@ class Suspects:
             return []
         if speaks_chinese(visit) or not len(self._units.units):
             return list(self._by_symptoms(visit))
-        found = [list(self._by_units(visit)), list(self._by_symptoms(visit)) if self._has_tables else []]
+        by_units = list(self._by_units(visit))
+        # The glossary knows lay words, such as "can't sleep", that the readers of records do not.
+        found = [by_units, list(self._by_symptoms(visit)) if self._has_tables or not by_units else []]
         rankers = sum(map(bool, found))
         return [replace(one, weight=one.weight / rankers) for some in found for one in some]
 
