@@ -295,3 +295,8 @@ def test_a_table_on_object_storage(bucket):
     bucket.put("tables/t.csv", LISTED.format("发热 咳嗽").encode("gb18030"))
     [file] = find_files([f"{bucket}/tables"], "triples").files
     assert said(read_facts(file)) == CHINESE
+
+
+def test_a_chinese_name_that_lost_a_character_is_dropped(tmp_path):
+    table = read(tmp_path, LISTED.format("发热|?耳流脓"))
+    assert table.report.dropped == {"damaged characters": 1}

@@ -95,9 +95,9 @@ def _decoded(text: str) -> str:
 def _fault(name: str) -> str:
     if name.casefold().replace(" ", "") in entries("cells", "placeholders") or name.startswith("暂无"):
         return PLACEHOLDER
-    if "\ufffd" in name:
-        return "damaged characters"
     han = len(HAS_HAN.findall(name))
+    if "\ufffd" in name or (han and "?" in name):  # what an encoder leaves of a rare character
+        return "damaged characters"
     if not han and sum(map(str.isalpha, name)) < 2:
         return "not a name"
     is_long = len(name) > _MOST_CHARACTERS or han > _MOST_HAN or name.count(" ") >= _MOST_WORDS
