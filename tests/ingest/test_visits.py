@@ -147,6 +147,34 @@ def test_answers_are_read_only_when_asked_for(jsonl):
     assert moved.case == good.case
 
 
+@pytest.mark.parametrize(
+    ("given", "answer"),
+    [
+        ("眼科,", ("眼科",)),
+        ("骨科，其他", ("骨科", "其他")),
+        ("眼科, 视光", ("眼科, 视光",)),
+        ("头, 颈", ("头, 颈",)),
+    ],
+)
+def test_commas_part_an_answer_only_into_listed_names(given, answer, jsonl):
+    [(_, row)] = read(jsonl([{"text": f"{TALK}\n{LIST}", "answer": given}]), with_answers=True)
+    assert row.answer == answer
+
+
+@pytest.mark.parametrize("front", ["", "---\ndepartment: ENT\nage: 4\n---\n"])
+def test_a_text_file_is_one_visit_whose_answer_is_no_part_of_it(front, tmp_path):
+    (tmp_path / "visit.txt").write_text(front + TALK, "utf-8")
+    [(id, row)] = read(tmp_path / "visit.txt")
+    assert (id, row.visit.text, row.offset) == ("visit.txt", TALK, len(front))
+    assert row.visit.age == (4 if front else None)
+
+
+def test_a_header_in_another_encoding_is_not_called_missing(tmp_path):
+    (tmp_path / "visits.csv").write_text("主诉,年龄\n头痛,30\n", "gbk")
+    with pytest.raises(InputError, match="UTF-8"):
+        read(tmp_path / "visits.csv")
+
+
 @pytest.mark.parametrize("piece", [" ", "\n", "Dr. ", "医生：", "候选科室", "[{", "（", "候选科室：('"])
 def test_long_rows_are_read_quickly(piece):
     started = time.process_time()
@@ -185,7 +213,8 @@ def test_a_list_of_departments_with_unnamed_columns_is_refused(content, tmp_path
 def test_a_list_of_departments_as_names():
     assert read_departments("|".join(NAMES)) == read_departments(NAMES) == NAMES
     assert read_departments("ENT, Dentistry") == ("ENT", "Dentistry")
-    with pytest.raises(InputError, match="does not exist"):
-        read_departments("no such list.txt")
+    for missing in ("no such list.txt", "ours.xlsx", "./no/list"):
+        with pytest.raises(InputError, match="does not exist"):
+            read_departments(missing)
     with pytest.raises(InputError, match="empty"):
         read_departments(" | ")

@@ -17,7 +17,7 @@ def shown(guidance: Guidance) -> str:
             wrapped("or: " + ", ".join(f"{a.name} ({a.score:.2f})" for a in guidance.alternatives), "")
         )
     for case in guidance.similar_cases:
-        mistake = f", and not {' | '.join(case.mistaken)}" if case.mistaken else ""
+        mistake = f" (once mistaken as {' | '.join(case.mistaken)})" if case.mistaken else ""
         lines.append(
             wrapped(f"like case {case.id} ({case.similarity:.2f}): {' | '.join(case.answer)}{mistake}", "")
         )

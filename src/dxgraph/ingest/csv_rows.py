@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from dxgraph.ingest.columns import Columns, MissingColumnError
 from dxgraph.ingest.csv_cells import NO_SEPARATOR, CellReader, CellRow, split_line
-from dxgraph.ingest.decoding import Line, check_raw, first_pieces, read_pieces
+from dxgraph.ingest.decoding import UNDECODABLE, Line, check_raw, first_pieces, is_unicode, read_pieces
 from dxgraph.ingest.rows import Row, RowError
 from dxgraph.ingest.uris import Location
 
@@ -34,6 +34,8 @@ def read_csv_rows(path: Location, columns: Columns) -> Iterator[Row]:
         return
     header = _find_header(head, columns)
     if not header:
+        if not is_unicode(head[0][1]):  # its names may be known ones, in another encoding
+            raise RowError(UNDECODABLE)
         raise MissingColumnError(f"{columns.missing}, in a header row")
     positions = columns.locate(tuple(header.names))
     below, width = head[header.index + 1 :], len(header.names)

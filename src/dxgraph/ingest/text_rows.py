@@ -39,6 +39,11 @@ def read_text_row(path: Location, name: str, columns: Columns) -> Row:
     return row
 
 
+def front_matter_end(text: str) -> int:
+    match = _FRONT_MATTER.match(text)
+    return match.end() if match and _KEY.match(match[1]) else 0
+
+
 def check_document(text: str) -> None:
     check_raw(text)
     if not text.strip():

@@ -10,6 +10,7 @@ from dxgraph.ingest.paths import InputFile
 from dxgraph.ingest.reading import read_rows
 from dxgraph.ingest.records import given_id
 from dxgraph.ingest.rows import Row, RowError
+from dxgraph.ingest.text_rows import front_matter_end
 from dxgraph.ingest.visits_prompts import unwrapped
 from dxgraph.ingest.visits_turns import patient_turns
 from dxgraph.schema.errors import InputError
@@ -95,9 +96,12 @@ def visit_of(**cells: object) -> VisitRow:
 
 
 def _visit_row(row: Row) -> VisitRow:
-    if "visit" not in row.values:
+    is_document = "article" in row.values
+    if not is_document and "visit" not in row.values:
         raise RowError(_NOTHING_TOLD)
     told = visits_cells.told(row)
+    skipped = front_matter_end(told) if is_document else 0  # it may hold the answer
+    told = told[skipped:]
     if len(told) > LONGEST_VISIT:
         raise RowError(f"the visit has over {LONGEST_VISIT:,} characters. Give one complaint at a time")
     start, end, in_prompt = unwrapped(told)
@@ -109,12 +113,12 @@ def _visit_row(row: Row) -> VisitRow:
         raise RowError("the visit is empty. Give a complaint, a dialogue or symptoms")
     visit = Visit(text, patient_turns(text), present, absent, visits_cells.age(row), visits_cells.sex(row))
     listed = visits_cells.hospital_list(values.names(row, "departments") or in_prompt)
-    return VisitRow(visit, listed, start)
+    return VisitRow(visit, listed, skipped + start)
 
 
 def _answered(row: Row, source: str | None) -> VisitRow:
     found = _visit_row(row)
-    answer = visits_cells.checked_departments(values.names(row, "answer"))
+    answer = visits_cells.answer(row, found.listed)
     if not answer:
         raise RowError("the row has no answer. Give the right departments as `department` or `answer`")
     patient = values.identifier(row, "patient")

@@ -19,6 +19,7 @@ OLDEST = 130
 
 _LONGEST_LITERAL = 100_000
 _LITERAL = re.compile(r"""\[\s*+[{\["']|\{\s*+["'}]|\[\s*+\]""")
+_COMMA = re.compile("[,，、]")
 _TYPED_LIST = r"[、；]|[,，](?!\d)(?![^(（]*[)）])"  # not in "38,5" or in brackets
 _SPEAKER_KEYS = ("speaker", "role", "from")
 _SAID_KEYS = ("text", "content", "utterance", "value", "sentence")
@@ -125,7 +126,17 @@ def _listed(row: Row, column: str) -> list[str]:
 def hospital_list(names: list[str]) -> tuple[str, ...]:
     """A name may hold a comma, as "Ear, Nose and Throat" does, but no hospital has only one name."""
     names = [name for name in names if name.strip()]
-    return checked_departments(re.split("[,，、]", names[0]) if len(names) == 1 else names)
+    return checked_departments(_COMMA.split(names[0]) if len(names) == 1 else names)
+
+
+def answer(row: Row, listed: tuple[str, ...]) -> tuple[str, ...]:
+    """Commas part an answer only into names that are on the hospital's list."""
+    names: list[str] = []
+    for name in values.names(row, "answer"):
+        parts = [part.strip() for part in _COMMA.split(name) if part.strip()]
+        is_list = name not in listed and (len(parts) == 1 or set(parts) <= set(listed))
+        names += parts if is_list else [name]
+    return checked_departments(names)
 
 
 def checked_departments(names: Iterable[str]) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ Departments = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _HEADERS = "department departments department_name dept dept_name specialty speciality clinic name"
 _HEADERS += " 科室 科室名称 科室名 科室列表"
+_PATH = re.compile(r"(?i)\A(?:\.{0,2}|~)/|/\Z|\.(?:xlsx?|ods|docx?|pdf)\Z")
 _BULLET = re.compile(r"^(?:[-*•·]\s|\d{1,3}(?:[.)]\s|[、．）]|\.(?![\x00-\x7f])))\s*")
 
 
@@ -32,7 +33,7 @@ def read_departments(given: Departments) -> tuple[str, ...]:
     names: list[str] = []
     for item in [given] if isinstance(given, str | os.PathLike) else given:
         path = Path(os.path.expanduser(item))  # noqa: PTH111
-        if not isinstance(item, str) or format_of(path) or os.path.isfile(path):  # noqa: PTH113
+        if not isinstance(item, str) or format_of(path) or _PATH.search(item) or os.path.isfile(path):  # noqa: PTH113
             names += _in_file(path)
         else:
             names += re.split(r"[|;；\n]", values.repair(item))
