@@ -102,12 +102,14 @@ def test_a_locale_that_is_not_utf8(tmp_path, jsonl, cli):
 def test_demo_with_the_whole_of_hpo(tmp_path, cli, environment):
     installed = {"PYTHONPATH": environment["PYTHONPATH"].partition(":")[2]}
     shown = cli("demo", "--kb", tmp_path, env=installed).stdout
-    _, unit, rejection, query = shown.split("\n== ")[1:]
+    _, unit, rejection, query, diagnosis, guidance = shown.split("\n== ")[1:]
     assert all(words in unit for words in ("validated", "explains:", "confirms:"))
     assert "rejected" in rejection
     assert "pneumonia" in query
+    assert "pneumonia" in diagnosis
+    assert "1. Diabetes and Endocrinology" in guidance
     assert cli("demo", "--kb", tmp_path, env=installed).stdout == shown
-    assert "validated" in cli(*query.partition("Next: dxgraph ")[2].split()).stdout
+    assert "validated" in cli(*guidance.partition("Next: dxgraph ")[2].split()).stdout
 
 
 def test_named_queries(sample, cli):
