@@ -98,6 +98,24 @@ def test_ages(given, years):
     assert visit_of(text="x", age=given).visit.age == years
 
 
+@pytest.mark.parametrize(("given", "sex"), [("Female.", "female"), ("Ｍ", "male"), ("N/A", None)])
+def test_sexes(given, sex):
+    assert visit_of(text="x", sex=given, age="N/A").visit.sex == sex
+
+
+@pytest.mark.parametrize(
+    ("given", "names"),
+    [
+        ("fever (38,5), pain (arm, leg)", ("fever (38,5)", "pain (arm, leg)")),
+        ("发热，咳嗽、头痛", ("发热", "咳嗽", "头痛")),
+        ("cough, dry|fever", ("cough, dry", "fever")),
+        (["cough, dry"], ("cough, dry",)),
+    ],
+)
+def test_commas_part_symptoms_only_where_nothing_else_does(given, names):
+    assert visit_of(text="x", absent_symptoms=given).visit.absent == names
+
+
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
@@ -129,6 +147,34 @@ def test_answers_are_read_only_when_asked_for(jsonl):
     assert moved.case == good.case
 
 
+@pytest.mark.parametrize(
+    ("given", "answer"),
+    [
+        ("眼科,", ("眼科",)),
+        ("骨科，其他", ("骨科", "其他")),
+        ("眼科, 视光", ("眼科, 视光",)),
+        ("头, 颈", ("头, 颈",)),
+    ],
+)
+def test_commas_part_an_answer_only_into_listed_names(given, answer, jsonl):
+    [(_, row)] = read(jsonl([{"text": f"{TALK}\n{LIST}", "answer": given}]), with_answers=True)
+    assert row.answer == answer
+
+
+@pytest.mark.parametrize("front", ["", "---\ndepartment: ENT\nage: 4\n---\n"])
+def test_a_text_file_is_one_visit_whose_answer_is_no_part_of_it(front, tmp_path):
+    (tmp_path / "visit.txt").write_text(front + TALK, "utf-8")
+    [(id, row)] = read(tmp_path / "visit.txt")
+    assert (id, row.visit.text, row.offset) == ("visit.txt", TALK, len(front))
+    assert row.visit.age == (4 if front else None)
+
+
+def test_a_header_in_another_encoding_is_not_called_missing(tmp_path):
+    (tmp_path / "visits.csv").write_text("主诉,年龄\n头痛,30\n", "gbk")
+    with pytest.raises(InputError, match="UTF-8"):
+        read(tmp_path / "visits.csv")
+
+
 @pytest.mark.parametrize("piece", [" ", "\n", "Dr. ", "医生：", "候选科室", "[{", "（", "候选科室：('"])
 def test_long_rows_are_read_quickly(piece):
     started = time.process_time()
@@ -145,6 +191,9 @@ NAMES = ("Ear, Nose and Throat", "骨科")
         ("list.txt", "\ufeffEar, Nose and Throat\r\n\r\n骨科\r\n"),
         ("list.csv", '"Ear, Nose and Throat"\n骨科\n'),
         ("list.csv", "floor;Department\n1;Ear, Nose and Throat\n2;骨科\n"),
+        ("list.csv", 'Dept Name,floor\n"Ear, Nose and Throat",1\n骨科,2\n'),
+        ("list.txt", "Departments\n- Ear, Nose and Throat\n- 骨科\n"),
+        ("list.md", "```\nOur clinics:\n1. Ear, Nose and Throat\n2、骨科\n```\n"),
         ("list.json", json.dumps(NAMES)),
         ("list.jsonl", "\n".join(json.dumps({"name": name}) for name in NAMES)),
     ],
@@ -154,10 +203,18 @@ def test_a_list_of_departments_in_a_file(name, content, tmp_path):
     assert read_departments(str(tmp_path / name)) == NAMES
 
 
+@pytest.mark.parametrize("content", ["ENT,1\nUrology,2\n", "unit;floor\nENT;1\n", "ENT\t1\nUrology\t2\n"])
+def test_a_list_of_departments_with_unnamed_columns_is_refused(content, tmp_path):
+    (tmp_path / "list.csv").write_text(content, "utf-8")
+    with pytest.raises(InputError, match="several columns"):
+        read_departments(tmp_path / "list.csv")
+
+
 def test_a_list_of_departments_as_names():
     assert read_departments("|".join(NAMES)) == read_departments(NAMES) == NAMES
     assert read_departments("ENT, Dentistry") == ("ENT", "Dentistry")
-    with pytest.raises(InputError, match="does not exist"):
-        read_departments("no such list.txt")
+    for missing in ("no such list.txt", "ours.xlsx", "./no/list"):
+        with pytest.raises(InputError, match="does not exist"):
+            read_departments(missing)
     with pytest.raises(InputError, match="empty"):
         read_departments(" | ")

@@ -96,6 +96,25 @@ def test_what_is_named_or_answered_counts(guide, text, department):
     assert names(guide.guide(text).departments) == [department]
 
 
+def test_lay_english_reaches_units_through_the_glossary(english):
+    [referral] = english.guide("My head hurts.").departments
+    assert (referral.name, referral.reasons[0].kind) == ("Chest clinic", "triple")
+
+
+@pytest.mark.parametrize(
+    ("text", "department"),
+    [
+        ("I can't pee.", "泌尿外科"),
+        ("I can’t get pregnant.", "生殖医学科"),
+        ("I am not sleeping well.", "精神科"),
+        ("I have no trouble sleeping.", "全科"),
+    ],
+)
+def test_being_unable_is_a_complaint_and_no_denial(built, text, department):
+    guide = dxgraph.Guide(built, departments=["泌尿外科", "生殖医学科", "产科", "精神科", "全科"])
+    assert names(guide.guide(text).departments) == [department]
+
+
 def test_an_answer_in_english_counts(english):
     talk = "Patient: I feel unwell.\nDoctor: Do you have a cough?\nPatient: {}."
     assert names(english.guide(talk.format("Yes")).departments) == ["Chest clinic"]
@@ -110,6 +129,7 @@ def test_an_answer_in_english_counts(english):
         ("我妻子白带增多。（男，35岁）", None, "female"),
         ("My 6-month-old son has a cough.", 0.5, "male"),
         ("I had a baby in May and now have a rash.", None, None),
+        ("I am 35 years old. My son has a cough.", None, "male"),
         ("45F with a rash", 45, "female"),
     ],
 )
@@ -122,6 +142,22 @@ def test_when_torn_it_asks_about_what_is_not_yet_known(guide):
     found = guide.guide(present=["腹痛"], absent=["白带增多", "反酸"], age=30)
     assert {*names(found.departments), found.alternatives[0].name} == {"消化科", "妇产科"}
     assert found.question in ("请问有没有发热？", "请问有没有恶心？")
+
+
+def test_it_does_not_ask_about_what_was_denied_in_other_words(guide):
+    found = guide.guide(present=["腹痛"], absent=["白带增多", "泛酸", "发烧", "想吐"], age=30)
+    assert found.question == "请问最主要的不适是什么，持续多久了？"
+
+
+def test_it_asks_in_lay_words_and_understands_the_answer(tmp_path, build):
+    rows = "asthma,fatigue|dyspnea,Chest clinic\ngout,fatigue|arthralgia,Rheumatology\n"
+    (tmp_path / "t.csv").write_text(f"disease,symptom,department\n{rows}")
+    build(tmp_path / "kb", triples=tmp_path / "t.csv", workers=1)
+    guide = dxgraph.Guide(tmp_path / "kb", departments=ENGLISH)
+    question = guide.guide("I have fatigue.").question
+    expected = {"Any shortness of breath?": "Chest clinic", "Any joint pain?": "Rheumatology"}[question]
+    found = guide.guide(f"Patient: I have fatigue.\nNurse: {question}\nPatient: Yes.")
+    assert expected in names(found.departments)
 
 
 @pytest.mark.parametrize(("text", "start"), [("你好", "请问"), ("Hello there", "Where")])
