@@ -43,6 +43,7 @@ def names(text, age=None):
         ("Doctor: Any chest pain?\nPatient: Yes.", "chest pain"),
         ("患者：我爸摔倒了。\n医生：还有呼吸吗？\n患者：没有。", "cardiac arrest"),
         ("clots like lemons", "heavy bleeding"),
+        ("He is gasping with sats at 93, what now", "trouble breathing"),
         ("呼吸困南", "trouble breathing"),
         ("孩子把一整板降压药吞了", "poisoning or overdose"),
         ("Nurse: How old is she?\nMother: Nineteen days. She is 38.9.", "fever in a young infant"),
