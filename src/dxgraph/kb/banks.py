@@ -21,7 +21,7 @@ from dxgraph.schema.visits import Lesson
 
 __all__ = ["Banks", "Hospital", "Note", "content_of", "hospital_id", "lesson_key"]
 
-_LESSONS, _NOTES = "lessons.parquet", "notes.parquet"
+_LESSONS, _NOTES, _VECTORS = "lessons.parquet", "notes.parquet", "vectors.npz"
 
 
 class Intake(NamedTuple):
@@ -135,10 +135,22 @@ class Banks:
                 self._remove_fits(hospital)
                 bank_files.write_arrays(self._fit_path(hospital, edition, method), arrays)
 
+    def vectors(self, hospital: Hospital) -> Arrays | None:
+        return bank_files.read_arrays(self._folder / hospital.id / _VECTORS)
+
+    def keep_vectors(self, hospital: Hospital, edition: str, arrays: Arrays) -> None:
+        """Those of the lessons' texts, on the same terms as a fit."""
+        with suppress(OSError), self._writing():
+            lessons = self._folder / hospital.id / _LESSONS
+            if lessons.exists() and bank_files.read_heading(lessons)[1] == edition:
+                bank_files.write_arrays(lessons.with_name(_VECTORS), arrays)
+
     def _replace(self, hospital: Hospital, lessons: dict[str, Lesson], outdated: set[str]) -> None:
         """The lessons go last, so that a run that is killed leaves the next one something to find."""
         folder = self._folder / hospital.id
         self._remove_fits(hospital)
+        if outdated:
+            remove(folder / _VECTORS)
         notes = self.notes(hospital)
         if len(kept := [one for one in notes if outdated.isdisjoint((one.key, *one.saw))]) < len(notes):
             bank_files.write_notes(folder / _NOTES, kept)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dxgraph.language.lexicon import Lexicon
 from dxgraph.language.masking.addresses import find_addresses
 from dxgraph.language.masking.ages import find_ages
+from dxgraph.language.masking.chinese import find_chinese, without_chinese
 from dxgraph.language.masking.contacts import find_internet_addresses, find_phones
 from dxgraph.language.masking.dates import find_dates
 from dxgraph.language.masking.identifiers import find_known, find_labelled, find_unlabelled
@@ -22,6 +23,8 @@ __all__ = ["Span", "find_spans", "mask"]
 
 def find_spans(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> list[Span]:
     """What `mask` replaces, in order and without overlaps."""
+    in_chinese = list(find_chinese(text, known))
+    text = without_chinese(text)
     spans = merged(
         [
             *find_internet_addresses(text),
@@ -34,7 +37,8 @@ def find_spans(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> list[S
         ]
     )
     tokens = read_tokens(text, lexicon, spans)
-    return merged([*spans, *find_known(text, known), *find_places(tokens), *find_names(tokens, lexicon)])
+    words = [*find_known(text, known), *find_places(tokens), *find_names(tokens, lexicon)]
+    return merged([*in_chinese, *spans, *words])
 
 
 def mask(text: str, lexicon: Lexicon, known: Sequence[str] = ()) -> str:
