@@ -42,6 +42,7 @@ from dxgraph.schema.training import TrainingReport
 
 if TYPE_CHECKING:
     from dxgraph.consult.diagnoser import Diagnoser
+    from dxgraph.consult.guidance.dialogues import write_dialogues
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
     from dxgraph.queries.diff import diff, diff_links
@@ -109,6 +110,7 @@ __all__ = [
     "list_tombstones",
     "train",
     "verify",
+    "write_dialogues",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -129,6 +131,7 @@ _LAZY = {
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
+    "write_dialogues": "dxgraph.consult.guidance.dialogues",
 }
 
 if not TYPE_CHECKING:
