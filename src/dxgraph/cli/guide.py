@@ -4,14 +4,17 @@ examples:
   dxgraph guide visits.jsonl --kb kb --json
   dxgraph guide --kb kb --text "My knee has been swollen since I twisted it." --departments ours.txt
   dxgraph guide --kb kb --text "孩子咳嗽三天，有痰。" --age 4 --departments "儿科|呼吸内科|急诊科"
+  dxgraph guide visits.jsonl --kb kb --llm http://localhost:8000/v1 --llm-model NAME
 """
 
 import argparse
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import display, options, referrals, stores
+from dxgraph.cli import display, models, options, referrals, stores
+from dxgraph.cli.progress import ProgressDisplay
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.guidance import GuidedRow
 from dxgraph.schema.jsonl import json_line
@@ -29,14 +32,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
     options.add_min_confidence(parser)
     options.add_json(parser)
+    models.add_guiding_model(parser, "choose with a model")
 
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.text is None and (arguments.age or arguments.sex):
         raise InputError("--age and --sex go with --text", "For a file, add `age` and `sex` columns")
-    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
-        guide = dxgraph.Guide(arguments.kb, graph=graph, departments=arguments.departments)
-    for row in _rows(guide, arguments):
+    unconfirmed = False if arguments.validated_only else None
+    with closing(ProgressDisplay()) as progress:
+        with stores.opened_graph(arguments, unconfirmed=unconfirmed) as graph:
+            guide = dxgraph.Guide(
+                arguments.kb,
+                graph=graph,
+                departments=arguments.departments,
+                dense=arguments.dense,
+                progress=progress,
+                **models.chosen(arguments),
+            )
+        _show(_rows(guide, arguments), arguments)
+
+
+def _show(rows: Iterable[GuidedRow], arguments: argparse.Namespace) -> None:
+    for row in rows:
         if row.error:
             display.note(f"Not guided: {row.error}")
         if arguments.json:
@@ -45,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
                     {"id": row.id, **asdict(row.guidance)} | ({"error": row.error} if row.error else {})
                 )
             )
-        elif not row.error:
+        elif row.guidance.urgent or not row.error:
             heading = [display.one_line(f"Visit {row.id}")] * (arguments.text is None)
             print(*heading, referrals.shown(row.guidance), "", sep="\n")
 

@@ -3,13 +3,14 @@
 examples:
   dxgraph learn guidance visits.jsonl --kb kb
   dxgraph learn guidance visits.csv --kb kb --departments ours.txt --source "St Mary's"
+  dxgraph learn guidance visits.jsonl --kb kb --llm http://localhost:8000/v1 --llm-model NAME
 """
 
 import argparse
 from dataclasses import asdict
 
 import dxgraph
-from dxgraph.cli import display, options
+from dxgraph.cli import display, models, options
 from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.jsonl import json_line
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_departments(task)
     task.add_argument("--source", type=options.text, metavar="NAME", help="of the rows that name none")
     options.add_json(task)
+    models.add_guiding_model(task, "have a model answer each visit, and reflect on its mistakes")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -34,12 +36,18 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.files,
             departments=arguments.departments,
             source=arguments.source,
+            dense=arguments.dense,
             progress=progress,
+            **models.chosen(arguments),
         )
     for row in report.set_aside[:_ROWS_NAMED]:
         display.note(f"Not learnt: {row.file}, line {row.line}: {row.cause}")
     if len(report.set_aside) > _ROWS_NAMED:
         display.note(f"{len(report.set_aside):,} rows in all were not learnt. --json lists them.")
+    if unanswered := [row for one in report.hospitals if one.model for row in one.model.unanswered]:
+        for lesson in unanswered[:_ROWS_NAMED]:
+            display.note(f"Lesson {lesson.id}: {lesson.cause}")
+        display.note(f"Lessons that the model did not answer: {len(unanswered):,}. The next run asks again.")
     print(json_line(asdict(report)) if arguments.json else _summary(report))
 
 
@@ -56,5 +64,14 @@ def _summary(report: dxgraph.LearningReport) -> str:
         )
         for one in report.hospitals
         if one.off_list
+    ]
+    notes += [
+        display.wrapped(
+            f"The model, at {one.name or one.id}: {one.model.experiences:,} right, "
+            f"{one.model.reflections:,} right after a reflection, {one.model.still_wrong:,} still wrong",
+            "",
+        )
+        for one in report.hospitals
+        if one.model
     ]
     return "\n\n".join([display.table(rows), *notes])

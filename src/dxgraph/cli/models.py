@@ -42,6 +42,16 @@ def add_model(parser: argparse.ArgumentParser, what: str) -> argparse._ArgumentG
     return group
 
 
+def add_guiding_model(parser: argparse.ArgumentParser, what: str) -> None:
+    add_model(parser, what).add_argument(
+        "--dense",
+        nargs="?",
+        const=True,
+        metavar="MODEL",
+        help="the encoder or folder with which it finds similar cases (default: a multilingual MiniLM)",
+    )
+
+
 def add_validator(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--validator",

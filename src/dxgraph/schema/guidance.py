@@ -91,10 +91,29 @@ class GuidedRow:
 
 
 @dataclass(frozen=True)
+class Unanswered:
+    """A lesson on which a language model gave no usable reply. The next run asks again."""
+
+    id: str
+    source: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class ModelLearning:
+    """The lessons that a language model got right at once, right after its reflection, and wrong twice."""
+
+    experiences: int
+    reflections: int
+    still_wrong: int
+    unanswered: list[Unanswered]
+
+
+@dataclass(frozen=True)
 class LearntHospital:
     """`off_list` are departments that these answers name and the list lacks. They can be chosen from now on.
 
-    Of these visits, the `left_out` ones have been forgotten. The last two counts are the sizes of the banks.
+    Of these visits, the `left_out` ones have been forgotten. Then come the sizes of the banks.
     """
 
     id: str
@@ -107,6 +126,7 @@ class LearntHospital:
     left_out: int
     experiences: int
     reflections: int
+    model: ModelLearning | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from itertools import islice
 
 from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, referrals, rival
 from dxgraph.consult.guidance.hospitals import Hospitals
+from dxgraph.consult.guidance.kea.assistant import open_assistant
+from dxgraph.consult.guidance.kea.choosing import Chooser
 from dxgraph.consult.guidance.learning import Decision
 from dxgraph.consult.guidance.opening import open_adviser
 from dxgraph.consult.guidance.patient import completed
@@ -16,12 +18,18 @@ from dxgraph.consult.guidance.speech import said
 from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.visits import read_visits, visit_of
 from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.kb.banks import Banks
 from dxgraph.kb.workspace import Workspace
 from dxgraph.queries.graph import Graph
-from dxgraph.schema.errors import InputError
+from dxgraph.schema.calls import CallLimits
+from dxgraph.schema.errors import InputError, ModelError
 from dxgraph.schema.guidance import Guidance, GuidedRow, Referral, SimilarCase
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.visits import Sex, VisitRow
+from dxgraph.workers.build import ignore_progress
+from dxgraph.workers.dense.options import Model
+from dxgraph.workers.execution.tasks import Progress
+from dxgraph.workers.llm.options import ModelName
 
 _ROWS_AT_ONCE = 256
 # It is torn when the next department has this much of the first one's score.
@@ -34,6 +42,7 @@ class Guide:
     """Reads the graph of the workspace `kb`, or else `graph`, into memory, and uses what `kb` has learnt.
 
     `departments` are the hospital's, as names or a file of them, for visits that come with no list.
+    With `llm`, a language model chooses, and is shown the learnt cases that the encoder `dense` finds.
     """
 
     def __init__(
@@ -42,10 +51,21 @@ class Guide:
         *,
         graph: Graph | None = None,
         departments: Departments = (),
+        llm: str | None = None,
+        llm_model: ModelName = None,
+        dense: Model = None,
+        limits: CallLimits | None = None,
+        send_records: bool = False,
+        progress: Progress | None = None,
     ) -> None:
         listed = read_departments(departments)
         self._adviser = open_adviser(kb, graph)
-        self._hospitals = Hospitals(None if kb is None else Workspace(kb), listed, self._adviser.directory)
+        workspace = None if kb is None else Workspace(kb)
+        self._hospitals = Hospitals(workspace, listed, self._adviser.directory)
+        self._chooser = None
+        if assistant := open_assistant(llm, llm_model, dense, limits, send_records):
+            banks = Banks(workspace) if workspace else None
+            self._chooser = Chooser(assistant, self._hospitals, banks, progress or ignore_progress)
 
     def guide(
         self,
@@ -59,7 +79,9 @@ class Guide:
         """For a complaint or a dialogue, for symptoms that are `present` and `absent`, or for both."""
         present, absent = ([names] if isinstance(names, str) else list(names) for names in (present, absent))
         row = visit_of(text=text, symptoms=present, absent_symptoms=absent, age=age, sex=sex)
-        [found] = self._guided([(row, self._assessed(row))])
+        [(found, error)] = self._guided([("", row, self._assessed(row))])
+        if error:
+            raise ModelError(f"URGENT: {found.note} " * found.urgent + error.cause, error.remedy)
         return found
 
     def rows(self, path: str | os.PathLike[str]) -> Iterator[GuidedRow]:
@@ -71,30 +93,47 @@ class Guide:
 
     def _batch(self, rows: list[tuple[str | int, VisitRow | BadRow]]) -> Iterator[GuidedRow]:
         errors, cases = {}, []
-        for at, (_, row) in enumerate(rows):
+        for at, (id, row) in enumerate(rows):
             if isinstance(row, BadRow):
                 errors[at] = f"{row.file}, line {row.line}: {row.cause}"
                 continue
             try:
-                cases.append((row, self._assessed(row)))
+                cases.append((str(id), row, self._assessed(row)))
             except InputError as error:
-                errors[at] = f"Row {rows[at][0]}: {error}"
-        guided = iter(self._guided(cases))
+                errors[at] = f"Row {id}: {error}"
+        guided = self._guided(cases)
         for at, (id, _) in enumerate(rows):
-            yield GuidedRow(id, Guidance(), errors[at]) if at in errors else GuidedRow(id, next(guided))
+            if at in errors:
+                yield GuidedRow(id, Guidance(), errors[at])
+            else:
+                found, fault = next(guided)
+                yield GuidedRow(id, found, f"Row {id}: {fault}" if fault else None)
 
     def _assessed(self, row: VisitRow) -> Assessment:
         visit = completed(row.visit)
         return assessed(self._adviser, visit, row.listed or self._hospitals.list_for(visit))
 
-    def _guided(self, cases: list[tuple[VisitRow, Assessment]]) -> list[Guidance]:
-        found = {}
-        for listed in dict.fromkeys(case.listed for _, case in cases):
-            own = {at: case for at, (_, case) in enumerate(cases) if case.listed == listed}
+    def _guided(
+        self, rows: list[tuple[str, VisitRow, Assessment]]
+    ) -> Iterator[tuple[Guidance, ModelError | None]]:
+        """A model's unusable reply leaves nothing but what the red flags call for."""
+        cases = [case for _, _, case in rows]
+        choices = self._chooser.choices(cases, [id for id, _, _ in rows]) if self._chooser else None
+        for (_, row, case), decision in zip(rows, self._decided(cases), strict=True):
+            choice = next(choices) if choices else None
+            found = self._concluded(case, choice.in_place_of(decision) if choice else decision, row.offset)
+            if choice and choice.error:
+                yield replace(found, alternatives=[]) if found.urgent else Guidance(), choice.error
+            else:
+                yield found, None
+
+    def _decided(self, cases: list[Assessment]) -> list[Decision]:
+        found: dict[int, Decision] = {}
+        for listed in dict.fromkeys(case.listed for case in cases):
+            own = {at: case for at, case in enumerate(cases) if case.listed == listed}
             learner = self._hospitals.learner(listed)
             decisions = decided(learner, [*own.values()]) if learner else map(advised, own.values())
-            for (at, case), decision in zip(own.items(), decisions, strict=True):
-                found[at] = self._concluded(case, decision, cases[at][0].offset)
+            found.update(zip(own, decisions, strict=True))
         return [found[at] for at in range(len(cases))]
 
     def _concluded(self, case: Assessment, decision: Decision, offset: int) -> Guidance:
@@ -109,7 +148,7 @@ class Guide:
         elif departments and (case.advice.scores or precedents):
             note, question = "", self._question(case, tuple(decision.scores), departments, alternatives)
         else:
-            note, question = said("nothing", visit), said("open", visit)
+            note, question = "" if self._chooser else said("nothing", visit), said("open", visit)
         flags = [
             flag
             if flag.start is None or flag.end is None
@@ -120,7 +159,7 @@ class Guide:
             SimilarCase(one.id, one.source, round(one.similarity, 3), list(one.answer), list(one.mistaken))
             for one in precedents
         ]
-        by = "banks" if self._hospitals.learner(case.listed) else "graph"
+        by = "model" if self._chooser else "banks" if self._hospitals.learner(case.listed) else "graph"
         return Guidance(
             departments, alternatives, bool(flags), flags, note, question, visit.age, visit.sex, similar, by
         )

@@ -5,7 +5,7 @@ import functools
 from dxgraph.consult.guidance.directory import Directory
 from dxgraph.consult.guidance.learning import Learner, open_learner
 from dxgraph.consult.guidance.speech import speaks_chinese
-from dxgraph.kb.banks import Banks, hospital_id
+from dxgraph.kb.banks import Banks, Hospital, hospital_id
 from dxgraph.kb.workspace import Workspace
 from dxgraph.language.departments import is_emergency
 from dxgraph.schema.errors import InputError
@@ -31,8 +31,11 @@ class Hospitals:
             return tuple(next(iter(self._learnt.values())).departments)
         return self._of_graph(speaks_chinese(visit))
 
+    def learnt(self, listed: tuple[str, ...]) -> Hospital | None:
+        return self._learnt.get(hospital_id(listed))
+
     def _learner(self, listed: tuple[str, ...]) -> Learner | None:
-        hospital = self._learnt.get(hospital_id(listed))
+        hospital = self.learnt(listed)
         return open_learner(self._workspace, hospital) if self._workspace and hospital else None
 
     def _graphs_list(self, in_chinese: bool) -> tuple[str, ...]:

@@ -3,7 +3,10 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+from dxgraph.consult.guidance.kea.assistant import open_assistant
+from dxgraph.consult.guidance.kea.evolving import evolve
 from dxgraph.consult.guidance.learning import learn
 from dxgraph.consult.guidance.opening import open_adviser
 from dxgraph.consult.guidance.patient import completed
@@ -15,13 +18,16 @@ from dxgraph.ingest.visits_cells import checked_departments
 from dxgraph.ingest.visits_lists import Departments, read_departments
 from dxgraph.kb.banks import Banks, hospital_id
 from dxgraph.kb.workspace import Workspace
+from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.guidance import LearningReport, LearntHospital
 from dxgraph.schema.inputs import UNKNOWN_SOURCE, BadRow
 from dxgraph.schema.results import SetAside
 from dxgraph.schema.visits import Lesson, Visit, VisitRow
 from dxgraph.workers.build import OnePathOrMore, as_list, ensure_built, ignore_progress
+from dxgraph.workers.dense.options import Model
 from dxgraph.workers.execution.tasks import Progress
+from dxgraph.workers.llm.options import ModelName
 
 
 def learn_guidance(
@@ -30,11 +36,17 @@ def learn_guidance(
     *,
     departments: Departments = (),
     source: str | None = None,
+    llm: str | None = None,
+    llm_model: ModelName = None,
+    dense: Model = None,
+    limits: CallLimits | None = None,
+    send_records: bool = False,
     progress: Progress | None = None,
 ) -> LearningReport:
     """Adds answered visits to their hospitals' banks, in the workspace's private folder.
 
     The folder may be new. `departments` is the list for rows that have none, and `source` their source.
+    With `llm`, a language model then answers each of these hospitals' lessons, and reflects on its mistakes.
     """
     progress, workspace = progress or ignore_progress, Workspace(kb)
     given = read_departments(departments)
@@ -42,6 +54,7 @@ def learn_guidance(
     rows, set_aside = _read(find_files(as_list(files), "records").files, source)
     unlisted = [row for row in rows if not row.listed]
     fallback = given or _list_for(unlisted, known)
+    assistant = open_assistant(llm, llm_model, dense, limits, send_records)
     ensure_built(workspace)
     adviser = open_adviser(kb, None)
     hospitals = []
@@ -66,6 +79,14 @@ def learn_guidance(
                 learnt.reflections,
             )
         )
+    if assistant:
+        stored = {one.id: one for one in Banks(workspace).hospitals()}
+        hospitals = [
+            replace(one, model=evolve(assistant, workspace, stored[one.id], adviser, progress))
+            if one.id in stored
+            else one
+            for one in hospitals
+        ]
     return LearningReport(hospitals, set_aside)
 
 

@@ -100,7 +100,9 @@ class _Evolution:
             first = questions.chosen((yield from self._asked(questions.choose(), [key, *saw])))
             if set(first) == set(lesson.answer):
                 return Note(key, model, saw=saw)
-            reflection = (yield from self._asked(questions.reflect(first, lesson.answer), [key]))["reflection"]
+            reflection = (yield from self._asked(questions.reflect(first, lesson.answer), [key]))[
+                "reflection"
+            ]
             reply = yield from self._asked(questions.choose(first, reflection), [key, *saw])
         except UnusableReplyError as error:
             return Unanswered(lesson.id, lesson.source, error.cause)
