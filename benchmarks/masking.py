@@ -3,7 +3,8 @@
     python benchmarks/masking.py --notes benchmarks/masking_notes.jsonl
     python benchmarks/masking.py --records RECORDS [--vocab doid.obo]
 
-`masking_notes.jsonl` is model-written, and the rules were not tuned on it.
+The notes are model-written. The rules were tuned on `masking_notes_chinese_tuning.jsonl`, and not on
+`masking_notes.jsonl` or `masking_notes_chinese.jsonl`.
 
 Notes mark each identifier as {{kind|text}}. One counts as masked only if none of its letters or digits is
 left. A mention counts as destroyed if any of its characters is masked.

@@ -28,6 +28,10 @@ def lexicon() -> Lexicon:
         "请打{PHONE|１３８ ００００ ００００}或{PHONE|010-55550000}找我，邮箱{EMAIL|li@example.org}谢谢",
         "我叫{NAME|張偉}，電話{PHONE|55550000}，咳嗽。",
         "Seen with Mr {NAME|Okafor}, who has had a cough and a fever all week. 他说晚上咳得睡不着。",
+        "其母{NAME|郭小兰}代诉，我是{NAME|秦芳}的丈夫。同事{NAME|白云飞}送入，医师：{NAME|叶红}",
+        "在{PLACE|青山市第三医院}看过，号码{PHONE|幺三九零零零零一二三四}，卡号{ID|6200 0000 1234}。",
+        "是{NAME|金美华}介绍的。您怎么称呼？{NAME|江涛}。爷爷{AGE 90+|一百零一}岁。",
+        "患者张口困难，孩子高烧，陈旧性骨折，何时去当地医院？谢谢医生。许多白带，罗红霉素无效。",
         "患者：头痛，还有一点恶心想吐。\n医生：请问持续多久了？\n患者：三天，做过CT和HPV检查。（女，30岁）",
         "由于高血压医生让我复查，上周医生说黄疸重，主任医师建议手术，一紧张医生就量不准。",
         "白细胞12.5，血小板350000，体温38.5度，3月以来疼了2个月，孩子叫疼，高烧，3岁。",
@@ -41,7 +45,7 @@ def test_a_rows_own_identifiers_go_even_inside_a_clause(lexicon):
     assert mask("这是木子的单子编号P4471请看", lexicon, ["木子", "P4471"]) == "这是[ID]的单子编号[ID]请看"
 
 
-@pytest.mark.parametrize("piece", ["住在", "我叫王", "一月", "电话1", "姓名:"])
+@pytest.mark.parametrize("piece", ["住在", "我叫王", "一月", "电话1", "姓名:", "在青山"])
 def test_repeats_take_little_time(lexicon, piece):
     mask(piece, lexicon)
     began = time.process_time()

@@ -12,8 +12,9 @@ import argparse
 from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeAlias
 
-from dxgraph.cli import display, options, scores
+from dxgraph.cli import display, models, options, scores
 from dxgraph.cli.progress import showing_progress
+from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.evaluation import AuditSample
 from dxgraph.schema.jsonl import json_line
 
@@ -91,6 +92,7 @@ def _guidance(tasks: "Tasks") -> None:
     )
     task.add_argument("--nothing-learnt", action="store_true", help="score only the graph's advice")
     task.add_argument("--ablations", action="store_true", help="also say what the graph and each bank add")
+    models.add_guiding_model(task, "score a model that learns each fold")
 
 
 def _coverage(tasks: "Tasks") -> None:
@@ -124,9 +126,10 @@ def _audit(tasks: "Tasks") -> None:
 def run(arguments: argparse.Namespace) -> None:
     from dxgraph import evaluation
 
-    given = {
-        name: value for name, value in vars(arguments).items() if name not in ("run", "function", "json")
-    }
+    others = ("run", "function", "json", *vars(CallLimits()))
+    given = {name: value for name, value in vars(arguments).items() if name not in others}
+    if "llm" in given:
+        given |= models.chosen(arguments)
     with showing_progress() as progress:
         if arguments.function in _WITH_PROGRESS:
             given["progress"] = progress

@@ -66,11 +66,9 @@ def _summary(report: dxgraph.LearningReport) -> str:
         if one.off_list
     ]
     notes += [
-        display.wrapped(
-            f"The model, at {one.name or one.id}: {one.model.experiences:,} right, "
-            f"{one.model.reflections:,} right after a reflection, {one.model.still_wrong:,} still wrong",
-            "",
-        )
+        display.one_line(f"The model, at {one.name or one.id}:")
+        + f"\n{one.model.experiences:,} right, {one.model.reflections:,} right after a reflection, "
+        f"{one.model.still_wrong:,} still wrong"
         for one in report.hospitals
         if one.model
     ]

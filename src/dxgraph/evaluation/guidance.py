@@ -8,26 +8,36 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dxgraph.consult.guidance.adviser import Adviser
 from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, sent_to
+from dxgraph.consult.guidance.kea.assistant import open_assistant
 from dxgraph.consult.guidance.learning import Learner, Parts
 from dxgraph.consult.guidance.opening import open_adviser
 from dxgraph.consult.guidance.patient import completed
 from dxgraph.consult.guidance.teaching import answered_in, by_hospital, lesson_of, name_of
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.linear import linear_guidance
+from dxgraph.evaluation.guidance_model import ModelTrial
 from dxgraph.evaluation.guidance_scores import Answers, Scored, measures
 from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.rows import file_error_from
 from dxgraph.ingest.visits import read_visits
 from dxgraph.ingest.visits_lists import Departments, read_departments
 from dxgraph.queries.graph import Graph, connect
-from dxgraph.schema.errors import InputError
+from dxgraph.schema.calls import CallLimits
+from dxgraph.schema.errors import CapReachedError, InputError
 from dxgraph.schema.evaluation import ALL, Evaluation
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.visits import Lesson, VisitRow
 from dxgraph.workers.build import OnePathOrMore, as_list, ignore_progress
+from dxgraph.workers.dense.options import Model
 from dxgraph.workers.execution.tasks import Progress
+from dxgraph.workers.llm.options import ModelName
 
+# From the rows that are taught and those that are held out.
+_Answering = Callable[[list[int], list[int]], Answers]
+
+_NO_MODEL = "without the model"
 _LINEAR = "logistic regression on character TF-IDF, on the same folds"
 _COMMONEST = "the hospital's commonest answer"
 _ABLATIONS = {
@@ -39,6 +49,7 @@ _ABLATIONS = {
 
 @dataclass(frozen=True)
 class _Hospital:
+    name: str
     listed: tuple[str, ...]
     cases: list[Assessment]
     lessons: list[Lesson]
@@ -53,12 +64,18 @@ def score_guidance(
     folds: int = 5,
     nothing_learnt: bool = False,
     ablations: bool = False,
+    llm: str | None = None,
+    llm_model: ModelName = None,
+    dense: Model = None,
+    limits: CallLimits | None = None,
+    send_records: bool = False,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Evaluation:
     """Exact-set accuracy and micro F1. What the workspace has learnt is not used, and nothing is written.
 
     With `nothing_learnt`, only the graph's advice is scored. `ablations` adds what each part is worth.
+    With `llm`, a language model learns each fold's lessons, and chooses for the visits held out.
     """
     if folds < 2:
         raise InputError(f"Cross-validation cannot have {folds} folds", "Give 2 or more, or --nothing-learnt")
@@ -73,33 +90,60 @@ def score_guidance(
             )
     with ExitStack() as stack:
         adviser = open_adviser(kb, stack.enter_context(_neo4j(neo4j)) if neo4j else None)
-    scored = []
+    assistant = open_assistant(llm, llm_model, dense, limits, send_records)
+    scored, unusable = [], 0
     for name, (listed, rows) in groups.items():
-        cases = []
-        for done, row in enumerate(rows, 1):
-            cases.append(assessed(adviser, completed(row.visit), listed))
-            progress(f"advise {name}", done, len(rows))
-        lessons = [lesson_of(row, one.visit, one.advice.scores) for row, one in zip(rows, cases, strict=True)]
-        hospital = _Hospital(listed, cases, lessons)
-        truth, urgent = [row.answer for row in rows], [bool(case.flags) for case in cases]
-        unlearnt = [sent_to(case, advised(case)) for case in cases]
-        if nothing_learnt:
-            commonest = Counter(tuple(sorted(answer)) for answer in truth).most_common(1)[0][0]
-            scored.append(Scored(name, truth, urgent, unlearnt, [commonest] * len(rows)))
-            continue
+        hospital = _assessed(adviser, name, listed, rows, progress)
+        trial = assistant and ModelTrial(assistant, adviser, hospital.cases, hospital.lessons, progress)
         in_folds = functools.partial(_in_folds, _folds(rows, folds, seed), progress, f"learn {name}")
-        ours = in_folds(functools.partial(_guided, hospital, Parts()))
-        lesser = {"with nothing learnt": unlearnt}
-        for what, parts in _ABLATIONS.items() if ablations else ():
-            lesser[what] = in_folds(functools.partial(_guided, hospital, parts))
-        scored.append(
-            Scored(name, truth, urgent, ours, in_folds(functools.partial(_linear, hospital)), lesser)
-        )
+        try:
+            scored.append(_scored(hospital, trial, None if nothing_learnt else in_folds, ablations))
+        except CapReachedError as error:
+            raise CapReachedError(error.cause, "Raise the cap or give fewer rows, and start again") from None
+        unusable += trial.unusable if trial else 0
     notes = ["The group `all` is the mean of the hospitals"] * (len(scored) > 1)
-    notes += ["What a part adds is the score less the score without it"] * ablations
+    notes += ["What a part adds is the score less the score without it"] * (ablations or bool(assistant))
+    if unusable:
+        notes.append(f"Replies that were no answer: {unusable:,}. On a held-out visit, that chooses nothing")
     return Evaluation(
         "guidance", _COMMONEST if nothing_learnt else _LINEAR, measures(scored, seed), notes=notes
     )
+
+
+def _assessed(
+    adviser: Adviser, name: str, listed: tuple[str, ...], rows: list[VisitRow], progress: Progress
+) -> _Hospital:
+    cases = []
+    for done, row in enumerate(rows, 1):
+        cases.append(assessed(adviser, completed(row.visit), listed))
+        progress(f"advise {name}", done, len(rows))
+    lessons = [lesson_of(row, one.visit, one.advice.scores) for row, one in zip(rows, cases, strict=True)]
+    return _Hospital(name, listed, cases, lessons)
+
+
+def _scored(
+    hospital: _Hospital,
+    trial: ModelTrial | None,
+    in_folds: Callable[[_Answering], Answers] | None,
+    ablations: bool,
+) -> Scored:
+    """With no `in_folds`, nothing is learnt."""
+    truth, urgent = [one.answer for one in hospital.lessons], [bool(case.flags) for case in hospital.cases]
+    by_graph = [sent_to(case, advised(case)) for case in hospital.cases]
+    unlearnt = trial.unlearnt() if trial else by_graph
+    if not in_folds:
+        commonest = Counter(tuple(sorted(answer)) for answer in truth).most_common(1)[0][0]
+        lesser = {_NO_MODEL: by_graph} if trial else {}
+        return Scored(hospital.name, truth, urgent, unlearnt, [commonest] * len(truth), lesser)
+    by_banks = functools.partial(_guided, hospital)
+    guided = trial.guided if trial else by_banks
+    ours = in_folds(functools.partial(guided, Parts()))
+    lesser = {"with nothing learnt": unlearnt}
+    if trial:
+        lesser[_NO_MODEL] = in_folds(functools.partial(by_banks, Parts()))
+    for what, parts in _ABLATIONS.items() if ablations else ():
+        lesser[what] = in_folds(functools.partial(guided, parts))
+    return Scored(hospital.name, truth, urgent, ours, in_folds(functools.partial(_linear, hospital)), lesser)
 
 
 def _neo4j(uri: str) -> Graph:
@@ -139,9 +183,7 @@ def _folds(rows: Sequence[VisitRow], count: int, seed: int) -> list[int]:
     return [int(order[owners[_owner(row)]]) % count for row in rows]
 
 
-def _in_folds(
-    folds: list[int], progress: Progress, stage: str, answer: Callable[[list[int], list[int]], Answers]
-) -> Answers:
+def _in_folds(folds: list[int], progress: Progress, stage: str, answer: _Answering) -> Answers:
     found: dict[int, tuple[str, ...]] = {}
     for fold in range(max(folds) + 1):
         held = [at for at, own in enumerate(folds) if own == fold]

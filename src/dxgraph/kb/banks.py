@@ -63,6 +63,11 @@ class Banks:
         """The lessons, and a hash of them that a fit is kept under."""
         return bank_files.read_lessons(self._folder / hospital.id / _LESSONS)
 
+    def edition_name(self, hospital: Hospital) -> str:
+        """That hash alone, or "" if there are no lessons."""
+        lessons = self._folder / hospital.id / _LESSONS
+        return bank_files.read_heading(lessons)[1] if lessons.exists() else ""
+
     def owners(self) -> list[pa.Table]:
         """The `source`, `id` and `patient` of each hospital's lessons."""
         return [bank_files.read_owners(path) for path in self._folder.glob(f"*/{_LESSONS}")]
@@ -128,8 +133,7 @@ class Banks:
     def keep_fit(self, hospital: Hospital, edition: str, method: int, arrays: Arrays) -> None:
         """Not if the lessons changed meanwhile, or the workspace is read-only: a fit only saves time."""
         with suppress(OSError), self._writing():
-            lessons = self._folder / hospital.id / _LESSONS
-            if lessons.exists() and bank_files.read_heading(lessons)[1] == edition:
+            if self.edition_name(hospital) == edition:
                 self._remove_fits(hospital)
                 bank_files.write_arrays(self._fit_path(hospital, edition, method), arrays)
 
@@ -139,9 +143,8 @@ class Banks:
     def keep_vectors(self, hospital: Hospital, edition: str, arrays: Arrays) -> None:
         """Those of the lessons' texts, on the same terms as a fit."""
         with suppress(OSError), self._writing():
-            lessons = self._folder / hospital.id / _LESSONS
-            if lessons.exists() and bank_files.read_heading(lessons)[1] == edition:
-                bank_files.write_arrays(lessons.with_name(_VECTORS), arrays)
+            if self.edition_name(hospital) == edition:
+                bank_files.write_arrays(self._folder / hospital.id / _VECTORS, arrays)
 
     def _replace(self, hospital: Hospital, lessons: dict[str, Lesson], outdated: set[str]) -> None:
         """The lessons go last, so that a run that is killed leaves the next one something to find."""

@@ -11,6 +11,7 @@ from scripted_server import ScriptedServer, Served, prompt
 from small_models import ONNX
 
 import dxgraph
+from dxgraph import evaluation
 from dxgraph.cli.main import main
 from dxgraph.kb.banks import Banks
 from dxgraph.kb.workspace import Workspace
@@ -192,16 +193,21 @@ def test_an_unanswered_lesson_is_reported_and_asked_again(fresh, jsonl, capsys):
     assert "1 right, 1 right after a reflection, 0 still wrong" in capsys.readouterr().out
 
 
-def test_forget_takes_a_lessons_notes_replies_and_vector(taught, tmp_path):
+def test_forget_takes_a_lessons_notes_replies_and_vector_even_from_an_open_guide(taught, tmp_path):
     kb = shutil.copytree(taught[0], tmp_path / "kb")
     assert [path.relative_to(kb).parts[0] for path in kb.rglob("vectors.npz")] == ["private"]
-    dxgraph.forget(kb, records=[f"Eyes-{at}" for at in range(4)], workers=1)
-    assert not list(kb.rglob("vectors.npz"))
+    with ScriptedServer(choosing("Eyes")) as server:
+        guide = dxgraph.Guide(kb, **options(server))
+        guide.guide("My sight is blurry.")
+        dxgraph.forget(kb, records=[f"Eyes-{at}" for at in range(4)], workers=1)
+        assert not list(kb.rglob("vectors.npz"))
+        guide.guide("My sight is blurry.")
+    assert ["blurred vision" in text for text in prompts(server)] == [True, False]
     assert not any("Eyes" in one.reflection for one in notes(kb))
     assert b"Send these to Eyes" in Workspace(taught[0]).replies.read_bytes()
     assert b"Send these to Eyes" not in Workspace(kb).replies.read_bytes()
     with closing(ReplyCache(Workspace(kb).replies)) as cache:
-        assert len(cache.rows()) == 6
+        assert set() < cache.rows() <= Banks(Workspace(kb)).keys()
 
 
 def test_nothing_is_sent_or_learnt_with_a_model_that_may_not_or_cannot_be_asked(fresh, jsonl):
@@ -215,8 +221,39 @@ def test_nothing_is_sent_or_learnt_with_a_model_that_may_not_or_cannot_be_asked(
                 dxgraph.learn_guidance(fresh, jsonl(LESSONS), **options(server, **changed))
             with pytest.raises(error, match=words):
                 dxgraph.Guide(fresh, **options(server, **changed))
+            with pytest.raises(error, match=words):
+                evaluation.score_guidance(jsonl(LESSONS), fresh, **options(server, **changed))
     assert not server.requests
     assert not Banks(Workspace(fresh)).hospitals()
+
+
+def reader(body):
+    """It chooses eyes only when a stored reflection says so, and has no answer on a knee."""
+    text = prompt(body)
+    visit = re.search("Visit: (.*)", text)[1]
+    if "knee" in visit:
+        return "No."
+    if re.search("eye|vision", visit) and "Reflection: Send these to Eyes" in text:
+        return {"departments": ["Eyes"]}
+    return learner(body)
+
+
+def test_evaluation_learns_each_fold_apart_and_writes_nothing(built, jsonl, capsys):
+    before = {path: path.stat().st_mtime_ns for path in (built / "private").rglob("*")}
+    command = ["evaluate", "guidance", str(jsonl(LESSONS)), "--kb", str(built), "--folds", "2", "--json"]
+    with ScriptedServer(reader) as server:
+        command += ["--llm", server.url, "--llm-model", "m", "--dense", ONNX, "--departments", "|".join(OURS)]
+        assert not main([*command, "--ablations"])
+        result = json.loads(capsys.readouterr().out)
+        assert main([*command, "--max-calls", "1"]) == 3
+    scores = {one["name"]: one["score"]["value"] for one in result["measures"]}
+    assert (scores["accuracy"], scores["accuracy with nothing learnt"]) == (0.8, 0.4)
+    assert scores["accuracy that the reflection bank adds"] == pytest.approx(0.4)
+    assert scores["accuracy that the experience bank adds"] == 0
+    assert "accuracy that the model adds" in scores
+    assert "Replies that were no answer: 6." in result["notes"][-1]
+    assert all(text.count(re.search("Visit: (.*)", text)[1]) == 1 for text in prompts(server))
+    assert before == {path: path.stat().st_mtime_ns for path in (built / "private").rglob("*")}
 
 
 @pytest.mark.slow

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from dxgraph.consult.guidance.conclusion import Assessment
 from dxgraph.consult.guidance.hospitals import Hospitals
 from dxgraph.consult.guidance.kea.assistant import Assistant
-from dxgraph.consult.guidance.kea.pool import Pool, embedded
+from dxgraph.consult.guidance.kea.pool import Example, Pool, embedded, stored_pool
 from dxgraph.consult.guidance.kea.questions import Questions
-from dxgraph.consult.guidance.learning import Decision, Precedent
+from dxgraph.consult.guidance.learning import Decision, Learner, Precedent
 from dxgraph.consult.rounds.dialogue import Talk, UnusableReplyError
-from dxgraph.kb.banks import Banks, Note
+from dxgraph.kb.banks import Banks, Hospital
 from dxgraph.workers.execution.tasks import Progress
 
 _KEPT_POOLS = 32
@@ -47,28 +47,32 @@ class Chooser:
         return self._assistant.dialogue.results(map(self._talk, cases, ids))
 
     def _talk(self, case: Assessment, id: str) -> Talk[Choice]:
-        pool, learner = self._pool(case.listed), self._hospitals.learner(case.listed)
-        labels = learner.labels if learner else sorted(case.listed)
-        examples = pool.near(embedded(self._assistant.encoder, [case.visit])[0]) if pool else []
-        questions = Questions(self._assistant.masker, labels, case.visit, [id], case.advice, examples)
-        try:
-            reply = yield questions.choose()
-        except UnusableReplyError as error:
-            return Choice(error=error)
-        precedents = tuple(
-            Precedent(one.lesson.id, one.lesson.source, one.similarity, one.lesson.answer, one.note.mistaken)
-            for one in examples
-        )
-        return Choice(questions.chosen(reply), precedents)
+        hospital, learner = self._hospitals.learnt(case.listed), self._hospitals.learner(case.listed)
+        examples = []
+        if self._banks and hospital and learner:
+            # Opened anew when the lessons change, so that one forgotten meanwhile is in no prompt.
+            pool = self._pool(self._banks, hospital, learner, self._banks.edition_name(hospital))
+            examples = pool.near(embedded(self._assistant.encoder, [case.visit])[0])
+        return choice(self._assistant, learner.labels if learner else sorted(case.listed), case, id, examples)
 
-    def _opened_pool(self, listed: tuple[str, ...]) -> Pool | None:
-        """A lesson that this model has not answered is in the bank where learning without one put it."""
-        hospital, learner = self._hospitals.learnt(listed), self._hospitals.learner(listed)
-        if not (self._banks and hospital and learner):
-            return None
-        pool = Pool(self._banks, hospital, self._assistant.encoder, self._progress)
-        model, mistakes = self._assistant.key, learner.mistakes
-        notes = {note.key: note for note in self._banks.notes(hospital) if note.model == model}
-        for key in pool.lessons:
-            pool.enter(notes.get(key) or Note(key, model, mistakes.get(key, ()), corrected=True))
+    def _opened_pool(self, banks: Banks, hospital: Hospital, learner: Learner, _edition: str) -> Pool:
+        pool = stored_pool(banks, hospital, self._assistant.encoder, self._progress)
+        pool.fill(
+            (one for one in banks.notes(hospital) if one.model == self._assistant.key), learner.mistakes
+        )
         return pool
+
+
+def choice(
+    assistant: Assistant, labels: Sequence[str], case: Assessment, id: str, examples: Sequence[Example]
+) -> Talk[Choice]:
+    questions = Questions(assistant.masker, labels, case.visit, [id], case.advice, examples)
+    try:
+        reply = yield questions.choose()
+    except UnusableReplyError as error:
+        return Choice(error=error)
+    precedents = tuple(
+        Precedent(one.lesson.id, one.lesson.source, one.similarity, one.lesson.answer, one.note.mistaken)
+        for one in examples
+    )
+    return Choice(questions.chosen(reply), precedents)

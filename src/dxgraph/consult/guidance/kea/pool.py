@@ -1,6 +1,6 @@
 """A hospital's experience bank and reflection bank, searched by the meaning of a visit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,34 +31,25 @@ class Example:
 
 
 class Pool:
-    """A lesson is in a bank once it has been given a note. The search is exact, by cosine."""
+    """A lesson is in a bank once it has been given a note. The search is exact, by cosine.
 
-    def __init__(self, banks: Banks, hospital: Hospital, encoder: Encoder, progress: Progress) -> None:
-        lessons, edition = banks.edition(hospital)
+    `vectors` are as `vectors_of` gives them, for these lessons or more.
+    """
+
+    def __init__(self, lessons: Sequence[Lesson], vectors: Mapping[str, Halves]) -> None:
         self.lessons = {lesson_key(one): one for one in lessons}
         self._row = {key: row for row, key in enumerate(self.lessons)}
         self._keys = list(self.lessons)
         self._notes: dict[str, Note] = {}
         self._is_experience, self._is_reflection = np.zeros((2, len(lessons)), bool)
         self._gists = np.array([digest(gist(one.visit)) for one in lessons], str)
+        self._vectors = np.array([vectors[key] for key in self._gists.tolist()], np.float32)
 
-        held = _held(banks, hospital, encoder)
-        visits = dict(zip(self._gists.tolist(), (one.visit for one in lessons), strict=True))
-        missing, signature = [key for key in visits if key not in held], encoder.signature
-        for at in range(0, len(missing), _BATCH):
-            progress(_STAGE, at, len(missing))
-            batch = missing[at : at + _BATCH]
-            held.update(zip(batch, embedded(encoder, [visits[key] for key in batch]), strict=True))
-        if missing:
-            progress(_STAGE, len(missing), len(missing))
-            arrays = {
-                "witness": np.array([signature.query, signature.passage]),
-                "keys": np.array(list(visits)),
-                "vectors": np.array([held[key] for key in visits]),
-            }
-            banks.keep_vectors(hospital, edition, arrays)
-        vectors = np.array([held[key] for key in self._gists.tolist()], np.float32)
-        self._vectors = vectors.reshape(len(lessons), len(signature.passage))
+    def fill(self, notes: Iterable[Note], mistakes: Mapping[str, tuple[str, ...]]) -> None:
+        """A lesson with no note goes where learning without a model put it, which made these `mistakes`."""
+        noted = {note.key: note for note in notes}
+        for key in self.lessons:
+            self.enter(noted.get(key) or Note(key, "", mistakes.get(key, ()), corrected=True))
 
     def enter(self, note: Note) -> None:
         """As in the paper, a case that is still wrong after a reflection goes into neither bank."""
@@ -69,6 +60,8 @@ class Pool:
 
     def near(self, vector: Halves) -> list[Example]:
         """The nearest experiences, and then the nearest reflections."""
+        if not self.lessons:
+            return []
         return self._top(self._vectors @ vector.astype(np.float32), np.ones(len(self._keys), bool))
 
     def near_lesson(self, key: str) -> list[Example]:
@@ -84,6 +77,35 @@ class Pool:
                 key = self._keys[row]
                 found.append(Example(self.lessons[key], self._notes[key], float(similarity[row])))
         return found
+
+
+def stored_pool(banks: Banks, hospital: Hospital, encoder: Encoder, progress: Progress) -> Pool:
+    """With empty banks. Only the lessons that are new to this encoder are embedded."""
+    lessons, edition = banks.edition(hospital)
+    held = _held(banks, hospital, encoder)
+    vectors = vectors_of(encoder, lessons, held, progress)
+    if vectors.keys() - held.keys():
+        arrays = {
+            "witness": np.array([encoder.signature.query, encoder.signature.passage]),
+            "keys": np.array(list(vectors)),
+            "vectors": np.array(list(vectors.values())),
+        }
+        banks.keep_vectors(hospital, edition, arrays)
+    return Pool(lessons, vectors)
+
+
+def vectors_of(
+    encoder: Encoder, lessons: Iterable[Lesson], held: Mapping[str, Halves], progress: Progress
+) -> dict[str, Halves]:
+    """By a hash of what is embedded."""
+    visits = {digest(gist(one.visit)): one.visit for one in lessons}
+    found = {key: held[key] for key in visits if key in held}
+    missing = [key for key in visits if key not in held]
+    for at in range(0, len(missing), _BATCH):
+        batch = missing[at : at + _BATCH]
+        found.update(zip(batch, embedded(encoder, [visits[key] for key in batch]), strict=True))
+        progress(_STAGE, at + len(batch), len(missing))
+    return found
 
 
 def embedded(encoder: Encoder, visits: Sequence[Visit]) -> Halves:
