@@ -94,7 +94,9 @@ def score_guidance(
     scored, unusable = [], 0
     for name, (listed, rows) in groups.items():
         hospital = _assessed(adviser, name, listed, rows, progress)
-        trial = assistant and ModelTrial(assistant, adviser, hospital.cases, hospital.lessons, progress)
+        trial = None
+        if assistant:
+            trial = ModelTrial(assistant, adviser, hospital.cases, hospital.lessons, progress)
         in_folds = functools.partial(_in_folds, _folds(rows, folds, seed), progress, f"learn {name}")
         try:
             scored.append(_scored(hospital, trial, None if nothing_learnt else in_folds, ablations))
@@ -155,7 +157,8 @@ def _neo4j(uri: str) -> Graph:
 
 def _read(files: OnePathOrMore, given: tuple[str, ...]) -> dict[str, tuple[tuple[str, ...], list[VisitRow]]]:
     """Each hospital's list and rows. Rows with no list get the one given, or their file's answers."""
-    rows, origins = [], {}
+    rows = []
+    origins: dict[tuple[str, ...], str] = {}
     for file in find_files(as_list(files), "records").files:
         own = []
         for _, row in read_visits(file, with_answers=True):
@@ -165,7 +168,7 @@ def _read(files: OnePathOrMore, given: tuple[str, ...]) -> dict[str, tuple[tuple
         fallback = given or answered_in(row for row in own if not row.listed)
         rows += [replace(row, listed=row.listed or fallback) for row in own]
         origins |= {row.listed: file.name for row in rows if row.listed not in origins}
-    groups = {}
+    groups: dict[str, tuple[tuple[str, ...], list[VisitRow]]] = {}
     for listed, own in by_hospital(rows, ()).items():
         name = name_of(own) or origins[listed]
         groups[f"{name} ({len(groups) + 1})" if name in (*groups, ALL) else name] = listed, own

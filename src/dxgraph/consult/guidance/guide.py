@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
 from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, referrals, rival
 from dxgraph.consult.guidance.hospitals import Hospitals
@@ -159,7 +160,8 @@ class Guide:
             SimilarCase(one.id, one.source, round(one.similarity, 3), list(one.answer), list(one.mistaken))
             for one in precedents
         ]
-        by = "model" if self._chooser else "banks" if self._hospitals.learner(case.listed) else "graph"
+        learnt = self._hospitals.learner(case.listed)
+        by: Literal["graph", "banks", "model"] = "model" if self._chooser else "banks" if learnt else "graph"
         return Guidance(
             departments, alternatives, bool(flags), flags, note, question, visit.age, visit.sex, similar, by
         )
