@@ -130,6 +130,7 @@ def test_an_answer_in_english_counts(english):
         ("My 6-month-old son has a cough.", 0.5, "male"),
         ("I had a baby in May and now have a rash.", None, None),
         ("I am 35 years old. My son has a cough.", None, "male"),
+        ("I am 35 and my son has a cough.", None, "male"),
         ("45F with a rash", 45, "female"),
     ],
 )

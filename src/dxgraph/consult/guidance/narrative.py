@@ -12,7 +12,8 @@ _QUESTION = re.compile(
 )
 # Someone who is brought in, or asked about, is the patient. To a reader of records they are a relative.
 _BROUGHT = re.compile(
-    r"\A(?:[^.!?\n]{0,40}?[,.!]\s)?\W*(?P<who>(?:my|our) (?:[\w-]+ ){0,4}?"
+    r"\A(?:[^.!?\n]{0,40}?[,.!]\s|\W*I(?: am|['’]m) \d+(?: years old)? and )?"
+    r"\W*(?P<who>(?:my|our) (?:[\w-]+ ){0,4}?"
     r"(?:son|daughter|child|kid|baby|boy|girl|toddler|newborn|wife|husband|partner|mother|father|mum|mom|dad"
     r"|grand\w+))\b(?![^.!?\n]*\bI\b)",
     re.IGNORECASE,
