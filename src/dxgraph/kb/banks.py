@@ -21,7 +21,7 @@ from dxgraph.schema.visits import Lesson
 
 __all__ = ["Banks", "Hospital", "Note", "content_of", "hospital_id", "lesson_key"]
 
-_LESSONS, _NOTES = "lessons.parquet", "notes.parquet"
+_LESSONS, _NOTES, _VECTORS = "lessons.parquet", "notes.parquet", "vectors.npz"
 
 
 class Intake(NamedTuple):
@@ -62,6 +62,11 @@ class Banks:
     def edition(self, hospital: Hospital) -> tuple[list[Lesson], str]:
         """The lessons, and a hash of them that a fit is kept under."""
         return bank_files.read_lessons(self._folder / hospital.id / _LESSONS)
+
+    def edition_name(self, hospital: Hospital) -> str:
+        """That hash alone, or "" if there are no lessons."""
+        lessons = self._folder / hospital.id / _LESSONS
+        return bank_files.read_heading(lessons)[1] if lessons.exists() else ""
 
     def owners(self) -> list[pa.Table]:
         """The `source`, `id` and `patient` of each hospital's lessons."""
@@ -128,15 +133,25 @@ class Banks:
     def keep_fit(self, hospital: Hospital, edition: str, method: int, arrays: Arrays) -> None:
         """Not if the lessons changed meanwhile, or the workspace is read-only: a fit only saves time."""
         with suppress(OSError), self._writing():
-            lessons = self._folder / hospital.id / _LESSONS
-            if lessons.exists() and bank_files.read_heading(lessons)[1] == edition:
+            if self.edition_name(hospital) == edition:
                 self._remove_fits(hospital)
                 bank_files.write_arrays(self._fit_path(hospital, edition, method), arrays)
+
+    def vectors(self, hospital: Hospital) -> Arrays | None:
+        return bank_files.read_arrays(self._folder / hospital.id / _VECTORS)
+
+    def keep_vectors(self, hospital: Hospital, edition: str, arrays: Arrays) -> None:
+        """Those of the lessons' texts, on the same terms as a fit."""
+        with suppress(OSError), self._writing():
+            if self.edition_name(hospital) == edition:
+                bank_files.write_arrays(self._folder / hospital.id / _VECTORS, arrays)
 
     def _replace(self, hospital: Hospital, lessons: dict[str, Lesson], outdated: set[str]) -> None:
         """The lessons go last, so that a run that is killed leaves the next one something to find."""
         folder = self._folder / hospital.id
         self._remove_fits(hospital)
+        if outdated:
+            remove(folder / _VECTORS)
         notes = self.notes(hospital)
         if len(kept := [one for one in notes if outdated.isdisjoint((one.key, *one.saw))]) < len(notes):
             bank_files.write_notes(folder / _NOTES, kept)
