@@ -27,6 +27,7 @@ def names(text, age=None):
         ("No fever, chest pain since noon", "chest pain"),
         ("I've never had chest pain like this", "chest pain"),
         ("I had a heart attack years ago and it feels the same", "chest pain"),
+        ("我妈不会说话，腿抬不起", "stroke signs"),
         ("my CHEST 很痛", "chest pain"),
         ("one side of dad’s face has dropped", "stroke signs"),
         ("嘴歪了说话不清楚", "stroke signs"),
