@@ -48,7 +48,7 @@ def test_a_no_to_one_of_two_quotes_leaves_the_unit_unconfirmed(kb, build, model,
 
 def test_a_third_article_stands_in_for_a_quote_that_is_turned_down(kb, build, model, units, corpus):
     model.replies["supports"] = no_to("Gout causes joint")
-    third = corpus(("Beacon", "Gout in the old", "People with gout often present with joint pain at night."))
+    third = corpus(("Beacon", "What is gout?", "People with gout often present with joint pain at night."))
     build(kb, corpus=third, roles="validator", **model.options)
     unit = units(kb)[PAIN]
     assert [(one.role, one.source) for one in unit.evidence] == [

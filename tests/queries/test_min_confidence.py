@@ -33,7 +33,16 @@ def test_units_at_or_above_it_are_kept(opened, least, unconfirmed):
     assert list(opened.units(unconfirmed=unconfirmed, min_confidence=least)) == kept
 
 
-@pytest.mark.parametrize("format", get_args(ExportFormat))
+def test_triples_rest_only_on_those_units(tabled, tmp_path):
+    with dxgraph.KnowledgeBase(tabled) as kb:
+        least = max(unit.confidence for unit in kb.units())
+        every, kept = (kb.export(tmp_path / "out", "triples", min_confidence=one) for one in (0, least))
+    rows = [json.loads(line) for line in (tmp_path / "out").read_text().splitlines()]
+    assert 0 < kept == len(rows) < every
+    assert {row["confidence"] for row in rows} == {least}
+
+
+@pytest.mark.parametrize("format", [one for one in get_args(ExportFormat) if one != "triples"])
 def test_each_format_has_only_those_units(opened, least, format, tmp_path):
     kept = {unit.id for unit in opened.units(min_confidence=least)}
     assert opened.export(tmp_path / "out", format, min_confidence=least) == len(kept)
