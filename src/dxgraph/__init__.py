@@ -25,6 +25,7 @@ from dxgraph.schema.errors import (
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.guidance import Guidance, LearningReport, Referral
+from dxgraph.schema.interviews import Turn
 from dxgraph.schema.results import (
     BuildReport,
     Concept,
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from dxgraph.consult.guidance.dialogues import write_dialogues
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
+    from dxgraph.consult.interview.interviewer import Interviewer
     from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -74,6 +76,7 @@ __all__ = [
     "Guidance",
     "Guide",
     "InputError",
+    "Interviewer",
     "KnowledgeBase",
     "LearningReport",
     "LiftReport",
@@ -92,6 +95,7 @@ __all__ = [
     "Tombstone",
     "TrainingReport",
     "Triple",
+    "Turn",
     "Unit",
     "Usage",
     "Verdict",
@@ -119,6 +123,7 @@ _LAZY = {
     "Extractor": "dxgraph.workers.extractor",
     "Graph": "dxgraph.queries.graph",
     "Guide": "dxgraph.consult.guidance.guide",
+    "Interviewer": "dxgraph.consult.interview.interviewer",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
     "connect": "dxgraph.queries.graph",

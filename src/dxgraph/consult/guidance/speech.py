@@ -20,6 +20,10 @@ def in_lay_words(finding: str) -> str:
     return _lines()["lay"].get(finding, finding)
 
 
+def urgent_note(in_chinese: bool) -> str:
+    return _lines()["chinese" if in_chinese else "english"]["urgent"]
+
+
 @functools.cache
 def _lines() -> dict[str, dict[str, str]]:
     return tomllib.loads((Path(__file__).parent / "data" / "speech.toml").read_text("utf-8"))

@@ -1,0 +1,33 @@
+"""Interview a patient: ask what tells most, then give up to four diagnoses and a department.
+
+examples:
+  dxgraph interview --kb kb
+  dxgraph interview --kb kb --text "I feel tired all the time." --age 34 --sex female
+"""
+
+import argparse
+
+import dxgraph
+from dxgraph.cli import conversation, options, stores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--text", type=options.text, default="", help="the patient's first words")
+    parser.add_argument("--age", type=options.text, help='years, or as in "3 months"')
+    parser.add_argument("--sex", type=options.text, help="female or male")
+    parser.add_argument(
+        "--max-turns", type=options.count, default=10, metavar="N", help="the most questions (default: 10)"
+    )
+    options.add_kb(parser, required=False)
+    options.add_neo4j(parser, "read this database and not the embedded graph")
+    options.add_departments(parser)
+    parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
+    options.add_min_confidence(parser)
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
+        interviewer = dxgraph.Interviewer(arguments.kb, graph=graph, departments=arguments.departments)
+    turn = conversation.held(interviewer, arguments.text, arguments.age, arguments.sex, arguments.max_turns)
+    print(conversation.as_json(1, turn) if arguments.json else conversation.conclusion(turn))

@@ -1,0 +1,1 @@
+"""Conversational diagnosis: hypotheses, the question that tells most about them, and a conclusion."""

@@ -1,0 +1,87 @@
+"""Interviews patients, one question at a time."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from dxgraph.consult.interview.conductor import Conductor
+from dxgraph.consult.interview.destinations import Destinations
+from dxgraph.consult.interview.knowledge import Knowledge
+from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
+from dxgraph.consult.interview.verifier import GainVerifier
+from dxgraph.consult.rounds.dialogue import in_silence
+from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.queries.graph import Graph, triple_tables
+from dxgraph.queries.knowledge_base import KnowledgeBase
+from dxgraph.schema.errors import InputError, QueryError
+from dxgraph.schema.interviews import Turn
+from dxgraph.schema.visits import Sex
+
+
+class Interviewer:
+    """Reads the graph of the workspace `kb`, or else `graph`, into memory, and uses what `kb` has learnt.
+
+    It keeps nothing of an interview, so any interviewer on the same graph can go on from a turn's `state`.
+    `departments` are the hospital's, as names or a file of them.
+    """
+
+    def __init__(
+        self,
+        kb: str | os.PathLike[str] | None = None,
+        *,
+        graph: Graph | None = None,
+        departments: Departments = (),
+    ) -> None:
+        listed = read_departments(departments)
+        if graph:
+            self._conductor = _conductor(kb, graph, listed)
+        elif kb is None:
+            raise InputError("No graph is named", "Give --kb DIR, or --neo4j URI")
+        else:
+            with KnowledgeBase(kb) as opened:
+                self._conductor = _conductor(kb, opened.graph(unconfirmed=True), listed)
+        self._results = in_silence
+
+    def start(
+        self,
+        text: str = "",
+        *,
+        present: Sequence[str] = (),
+        absent: Sequence[str] = (),
+        age: float | str | None = None,
+        sex: Sex | None = None,
+        max_turns: int = 10,
+    ) -> Turn:
+        """From the patient's first words, from symptoms that are `present` and `absent`, or from nothing."""
+        present, absent = ([names] if isinstance(names, str) else list(names) for names in (present, absent))
+        return self._turn(State(opening_of(text, present, absent, age, sex), checked_turns(max_turns)))
+
+    def reply(self, state: Mapping[str, Any], answer: str) -> Turn:
+        """Takes the patient's answer to the question of the turn that gave `state`."""
+        last = state_of(state)
+        if not last.asked:
+            raise InputError("The interview has ended, so there is no question to answer", "Start another")
+        return self._turn(replace(last, exchanges=(*last.exchanges, (last.asked, checked_answer(answer)))))
+
+    def conclude(self, state: Mapping[str, Any]) -> Turn:
+        """Ends it now, on what has been heard."""
+        return self._turn(state_of(state), stop=True)
+
+    def go_on(self, state: Mapping[str, Any]) -> Turn:
+        """Past the red flags that interrupted it. It stays urgent, and a further flag interrupts it again."""
+        return self._turn(state_of(state), past_red_flags=True)
+
+    def _turn(self, state: State, **how: bool) -> Turn:
+        [turn] = self._results([self._conductor.turn(state, **how)])
+        return turn
+
+
+def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:
+    tables = triple_tables(graph)
+    sources: list[Knowledge] = []
+    if not sources:
+        raise QueryError(
+            "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"
+        )
+    return Conductor(sources, GainVerifier(), Destinations(tables, listed))

@@ -1,0 +1,99 @@
+"""What an interview takes and returns. `dataclasses.asdict` of each result gives the keys of `--json`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from dxgraph.schema.diagnosis import Source
+from dxgraph.schema.results import Concept, Relation
+from dxgraph.schema.visits import RedFlag, Visit
+
+Answer = Literal["present", "absent", "unsure"]
+Ending = Literal["sure", "max_turns", "nothing_to_ask", "red_flag", "stopped"]
+
+
+@dataclass(frozen=True)
+class InterviewCase:
+    """A row of a file of interviews.
+
+    `opening` is what the patient tells at once, and `hidden` and `facts` what they tell only if asked. The
+    rest is read only for learning and scoring: `case` is the row's own id, or else a hash of its content.
+    """
+
+    opening: Visit
+    hidden: Mapping[str, Answer] = field(default_factory=dict)
+    facts: tuple[str, ...] = ()
+    diagnoses: tuple[str, ...] = ()
+    case: str = ""
+    source: str = ""
+    patient: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An open question has no `finding`."""
+
+    text: str
+    finding: Concept | None = None
+    relation: Relation = "symptom"
+
+
+@dataclass(frozen=True)
+class AnsweredQuestion:
+    """`answer` is the patient's words, and `understood` what they say of the finding."""
+
+    text: str
+    finding: Concept | None
+    answer: str
+    understood: Answer
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`score` is its share, from 0 to 1, among all diseases."""
+
+    id: str
+    name: str
+    score: float
+
+
+@dataclass(frozen=True)
+class InterviewReason:
+    """Words of the opening, whose `turn` is 0, or the answer to a question, and what links them to a disease.
+
+    `status` is "validated" or "unconfirmed" for a `unit`, "imported" for the tables in `sources`, and
+    "learnt" for the site's own interviews.
+    """
+
+    turn: int
+    text: str
+    finding: Concept
+    status: str
+    explanation: str
+    unit: str = ""
+    sources: list[Source] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class InterviewDiagnosis(Hypothesis):
+    reasons: list[InterviewReason] = field(default_factory=list)
+    against: list[InterviewReason] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """It has a `question` until it has `ended`, and then `diagnoses` and a `department`.
+
+    `state` is plain JSON data, and all that is needed to go on. `hypotheses` are the four leading diseases.
+    """
+
+    state: dict[str, Any]
+    question: Question | None
+    questions: list[AnsweredQuestion]
+    hypotheses: list[Hypothesis]
+    ended: Ending | None = None
+    diagnoses: list[InterviewDiagnosis] = field(default_factory=list)
+    department: str | None = None
+    urgent: bool = False
+    red_flags: list[RedFlag] = field(default_factory=list)
+    note: str = ""
