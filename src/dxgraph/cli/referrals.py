@@ -17,7 +17,7 @@ def shown(guidance: Guidance) -> str:
             wrapped("or: " + ", ".join(f"{a.name} ({a.score:.2f})" for a in guidance.alternatives), "")
         )
     for case in guidance.similar_cases:
-        mistake = f", and not {' | '.join(case.mistaken)}" if case.mistaken else ""
+        mistake = f" (once mistaken as {' | '.join(case.mistaken)})" if case.mistaken else ""
         lines.append(
             wrapped(f"like case {case.id} ({case.similarity:.2f}): {' | '.join(case.answer)}{mistake}", "")
         )
@@ -28,6 +28,7 @@ def shown(guidance: Guidance) -> str:
 
 def _reason(reason: Reason) -> str:
     steps = [f'"{reason.words}"', *(one.name for one in (reason.finding, reason.disease) if one)]
-    basis = " and ".join(_BASES.get(one, one) for one in reason.basis)
+    bases = [_BASES.get(one, one) for one in reason.basis]
+    basis = " and ".join(filter(None, (", ".join(bases[:-1]), *bases[-1:])))
     grounds = "; ".join(filter(None, (reason.status, basis and f"department from {basis}")))
     return " > ".join([*steps, reason.department]) + (f" [{grounds}]" if grounds else "")
