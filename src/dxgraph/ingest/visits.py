@@ -22,7 +22,7 @@ LONGEST_VISIT = 20_000
 MOST_SYMPTOMS = 200
 
 # As in `columns`, names in one group compete and an earlier group wins.
-_NAMES = {
+NAMES = {
     "text": [
         "text",
         "complaint chief_complaint presenting_complaint 主诉",
@@ -44,12 +44,18 @@ _TELLING = ("text", "turns", "symptoms", "explicit_symptoms", "implicit_symptoms
 _NOTHING_TOLD = "no column tells of the visit. Name it `text`, `dialogue` or `symptoms`"
 
 
-class _VisitColumns(Columns):
-    """A table must have any one of the columns that tell of a visit, which then also goes by `visit`."""
+class VisitColumns(Columns):
+    """A table must have any one of the columns that are `telling`, which then also goes by `visit`."""
 
-    def __init__(self, names: dict[str, list[str]], *others: str) -> None:
+    def __init__(
+        self,
+        names: dict[str, list[str]],
+        *others: str,
+        telling: Sequence[str] = _TELLING,
+        missing: str = _NOTHING_TOLD,
+    ) -> None:
         super().__init__(*others)
-        self.required, self.missing = "visit", _NOTHING_TOLD
+        self.required, self.missing, self._telling = "visit", missing, telling
         self._known |= {
             _plain(name): (column, rank, name)
             for column, groups in names.items()
@@ -59,18 +65,18 @@ class _VisitColumns(Columns):
 
     def recognise(self, header: Sequence[str]) -> set[str]:
         known = super().recognise(header)
-        if first := next((column for column in _TELLING if column in known), None):
+        if first := next((column for column in self._telling if column in known), None):
             return known - {first} | {"visit"}
         return known
 
     def _locate(self, header: tuple[str, ...]) -> dict[str, int]:
         places = super()._locate(header)
-        telling = [places[column] for column in _TELLING if column in places]
+        telling = [places[column] for column in self._telling if column in places]
         return places | {"visit": telling[0]} if telling else places
 
 
-_TO_GUIDE = _VisitColumns(_NAMES, "id")
-_TO_LEARN = _VisitColumns(_NAMES | _ANSWER, "id", "source", "patient")
+_TO_GUIDE = VisitColumns(NAMES, "id")
+_TO_LEARN = VisitColumns(NAMES | _ANSWER, "id", "source", "patient")
 
 
 def read_visits(

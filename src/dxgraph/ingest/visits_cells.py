@@ -11,6 +11,7 @@ from contextlib import suppress
 from dxgraph.ingest import values
 from dxgraph.ingest.rows import Row, RowError
 from dxgraph.ingest.visits_turns import labelled
+from dxgraph.schema.interviews import Answer
 from dxgraph.schema.visits import Sex
 
 MOST_DEPARTMENTS = 500
@@ -26,7 +27,17 @@ _SAID_KEYS = ("text", "content", "utterance", "value", "sentence")
 _ABSENT = {"absent", "false", "no", "n", "0", "negative", "否", "无", "没有"}
 _PRESENT = {"present", "true", "yes", "y", "1", "positive", "是", "有"}
 _UNKNOWN = {"", "unknown", "unsure", "uncertain", "unk", "u", "?", "-", "none", "未知", "不详", "不确定"}
-_UNKNOWN |= {"n/a", "na", "null", "nan", "not known", "not stated", "not recorded", "prefer not to say"}
+_UNKNOWN |= {
+    "not sure",
+    "n/a",
+    "na",
+    "null",
+    "nan",
+    "not known",
+    "not stated",
+    "not recorded",
+    "prefer not to say",
+}
 _SEXES: dict[str, Sex] = {
     **dict.fromkeys(("f", "female", "woman", "girl", "女", "女性"), "female"),
     **dict.fromkeys(("m", "male", "man", "boy", "男", "男性"), "male"),
@@ -41,11 +52,11 @@ _IN_A_YEAR = {None: 1, "year": 1, "month": 12, "week": 52.18, "day": 365.25}
 
 def told(row: Row) -> str:
     """The complaint, and then the dialogue. A dialogue that repeats the complaint stands alone."""
-    complaint, dialogue = _text(row, "text"), _text(row, "turns")
+    complaint, dialogue = text(row, "text"), text(row, "turns")
     return dialogue if complaint.strip() in dialogue else f"{complaint}\n{dialogue}".rstrip()
 
 
-def _text(row: Row, column: str) -> str:
+def text(row: Row, column: str) -> str:
     value = _structured(row.values.get(column))
     if isinstance(value, list):
         return "\n".join(filter(None, (_turn(turn, column) for turn in value)))
@@ -95,24 +106,35 @@ def _structured(value: object) -> object:
 
 def symptoms(row: Row) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Those that are present, and those that are absent. One that the patient is unsure of is neither."""
-    states: dict[str, str] = {}
-    for column in ("symptoms", "explicit_symptoms", "implicit_symptoms"):
+    found = states(row, "symptoms", "explicit_symptoms", "implicit_symptoms", "absent_symptoms")
+    return (
+        tuple(name for name, state in found.items() if state == "present"),
+        tuple(name for name, state in found.items() if state == "absent"),
+    )
+
+
+def states(row: Row, *columns: str) -> dict[str, Answer]:
+    """Each symptom of the columns, of which a later one wins."""
+    given: dict[str, str] = {}
+    for column in columns:
         value = _structured(row.values.get(column))
-        if not isinstance(value, dict | tuple):
-            states |= dict.fromkeys(_listed(row, column), "present")
+        if column == "absent_symptoms" or not isinstance(value, dict | tuple):
+            given |= dict.fromkeys(
+                _listed(row, column), "absent" if column == "absent_symptoms" else "present"
+            )
             continue
         for name, state in _fields(value).items():
             if state is not None:  # Parquet gives every row the keys of all
-                states[values.collapse(values.repair(name))] = str(state).strip().casefold()
-    states |= dict.fromkeys(_listed(row, "absent_symptoms"), "absent")
-    if not set(states.values()) <= _PRESENT | _ABSENT | _UNKNOWN:
+                given[values.collapse(values.repair(name))] = str(state).strip().casefold()
+    if not set(given.values()) <= _PRESENT | _ABSENT | _UNKNOWN:
         raise RowError('a symptom has a state that is not known. Give "present", "absent" or "unsure"')
-    if any(len(name) > LONGEST_NAME * 5 for name in states):
+    if any(len(name) > LONGEST_NAME * 5 for name in given):
         raise RowError("a symptom is as long as a complaint. Give it as `text`")
-    return (
-        tuple(name for name, state in states.items() if name and state in _PRESENT),
-        tuple(name for name, state in states.items() if name and state in _ABSENT),
-    )
+    return {
+        name: "present" if state in _PRESENT else "absent" if state in _ABSENT else "unsure"
+        for name, state in given.items()
+        if name
+    }
 
 
 def _listed(row: Row, column: str) -> list[str]:

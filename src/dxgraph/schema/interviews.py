@@ -16,8 +16,10 @@ Ending = Literal["sure", "max_turns", "nothing_to_ask", "red_flag", "stopped"]
 class InterviewCase:
     """A row of a file of interviews.
 
-    `opening` is what the patient tells at once, and `hidden` and `facts` what they tell only if asked. The
-    rest is read only for learning and scoring: `case` is the row's own id, or else a hash of its content.
+    `opening` is what the patient tells at once, and `hidden` and `facts` what they tell only if asked. A
+    case that is not split into facts has its `text` instead.
+
+    The rest is read only for learning and scoring: `case` is the row's own id, or else a hash of its content.
     """
 
     opening: Visit
@@ -27,6 +29,7 @@ class InterviewCase:
     case: str = ""
     source: str = ""
     patient: str = ""
+    text: str = ""
 
 
 @dataclass(frozen=True)
