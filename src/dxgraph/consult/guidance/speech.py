@@ -16,10 +16,6 @@ def said(line: str, visit: Visit) -> str:
     return _lines()["chinese" if speaks_chinese(visit) else "english"][line]
 
 
-def in_lay_words(finding: str) -> str:
-    return _lines()["lay"].get(finding, finding)
-
-
 def urgent_note(in_chinese: bool) -> str:
     return _lines()["chinese" if in_chinese else "english"]["urgent"]
 

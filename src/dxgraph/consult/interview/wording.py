@@ -1,11 +1,13 @@
 """Puts questions in lay words."""
 
 import functools
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from dxgraph.consult.lay_words import in_lay_words
 from dxgraph.language.chinese import is_chinese
 from dxgraph.schema.interviews import Question
 from dxgraph.schema.results import Concept, Relation
@@ -14,9 +16,12 @@ from dxgraph.schema.results import Concept, Relation
 def question_about(
     finding: Concept, relation: Relation = "symptom", *, synonyms: Sequence[str] = (), in_chinese: bool
 ) -> Question:
+    """No question says "you", as the patient may be a child that someone else speaks for."""
     name = next((one for one in (finding.name, *synonyms) if is_chinese(one) == in_chinese), finding.name)
-    template = _lines(in_chinese)["symptom" if relation == "symptom" else "past"]
-    return Question(template.format(finding=name), finding, relation)
+    lines, words = _lines(in_chinese), in_lay_words(name)
+    is_test = re.search(lines["is_test"], name)
+    template = lines["past" if relation != "symptom" else "test" if is_test else "symptom"]
+    return Question(template.format(finding=words), finding, relation)
 
 
 def open_questions(in_chinese: bool) -> list[Question]:
