@@ -51,7 +51,9 @@ class Ranker:
         return OptionLinker(self.atlas)
 
     def read(self, text: str) -> Reading:
-        case = read_case(self.atlas.lexicon, text)
+        return self.weigh(read_case(self.atlas.lexicon, text))
+
+    def weigh(self, case: Case) -> Reading:
         weighing = self.scales.weigh(case)
         scores = weighed(weighing.features, weights("differential"))
         scores += _FOR_THE_OTHER_SEX * self.scales.traits.impossible(case.patient)
@@ -59,7 +61,7 @@ class Ranker:
 
     def differential(self, reading: Reading, top: int) -> Differential:
         possible = 1 - self.scales.traits.impossible(reading.case.patient)
-        scored = self._compared(reading, np.flatnonzero(reading.weighing.shares_something * possible))
+        scored = self.compared(reading, np.flatnonzero(reading.weighing.shares_something * possible))
         ranked = filter(reading.grounds.is_explained, itertools.islice(scored, _SEARCHED_PER_PLACE * top))
         listed = folded(self.atlas.diseases, ranked, top)
         return judged(
@@ -75,7 +77,7 @@ class Ranker:
         best = {
             name: max(found, key=lambda one: reading.scores[one]) for name, found in meant.items() if found
         }
-        scored = self._compared(reading, np.unique(np.array([*best.values()], int)))
+        scored = self.compared(reading, np.unique(np.array([*best.values()], int)))
         known = [
             self.diagnosis(reading, best[name], scored[best[name]], list(scored), name=name)
             for name in sorted(best, key=lambda name: (-scored[best[name]], name))
@@ -106,7 +108,7 @@ class Ranker:
             grounds.echoes(disease, reasons),
         )
 
-    def _compared(self, reading: Reading, diseases: Numbers) -> dict[int, float]:
+    def compared(self, reading: Reading, diseases: Numbers) -> dict[int, float]:
         """Best first. Phase two orders the leaders, and the rest follow as phase one had them."""
         diseases = diseases[np.argsort(-reading.scores[diseases], kind="stable")]
         scores = reading.scores[diseases]

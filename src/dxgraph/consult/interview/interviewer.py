@@ -7,12 +7,13 @@ from typing import Any
 
 from dxgraph.consult.interview.conductor import Conductor
 from dxgraph.consult.interview.destinations import Destinations
+from dxgraph.consult.interview.graph import GraphKnowledge
 from dxgraph.consult.interview.knowledge import Knowledge
 from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
 from dxgraph.consult.interview.verifier import GainVerifier
 from dxgraph.consult.rounds.dialogue import in_silence
 from dxgraph.ingest.visits_lists import Departments, read_departments
-from dxgraph.queries.graph import Graph, triple_tables
+from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.errors import InputError, QueryError
 from dxgraph.schema.interviews import Turn
@@ -80,6 +81,9 @@ class Interviewer:
 def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:
     tables = triple_tables(graph)
     sources: list[Knowledge] = []
+    content = whole(graph)
+    if len(content.units) or len(tables.symptoms):
+        sources.append(GraphKnowledge(content, tables))
     if not sources:
         raise QueryError(
             "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"

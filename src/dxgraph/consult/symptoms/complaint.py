@@ -35,7 +35,7 @@ class Told:
 
 
 def told_in(visit: Visit, names: Dictionary[int]) -> list[Told]:
-    """Each thing once. What is both told and denied, as at two times, is told."""
+    """Each thing once."""
     found: list[Told] = []
     parts: frozenset[str] = frozenset()
     for one in _in_text(visit, names):
@@ -46,13 +46,18 @@ def told_in(visit: Visit, names: Dictionary[int]) -> list[Told]:
     parts = frozenset(part for one in listed for part in one.meaning.parts)
     listed += [one for phrase in visit.absent for one in _in_list(phrase, -1, names)]
     found += [_placed(one, parts if len(parts) == 1 else frozenset()) for one in listed]
-    once: dict[tuple[frozenset[str], int | None], Told] = {}
+    return once(found)
+
+
+def once(found: list[Told]) -> list[Told]:
+    """What is both told and denied, as at two times, is told."""
+    kept: dict[tuple[frozenset[str], int | None], Told] = {}
     for one in found:
         key = (one.meaning.core, one.disease)
         says_something = one.weight and one.meaning.core and not one.meaning.is_normal
-        if says_something and (key not in once or once[key].weight < one.weight):
-            once[key] = one
-    return list(once.values())
+        if says_something and (key not in kept or kept[key].weight < one.weight):
+            kept[key] = one
+    return list(kept.values())
 
 
 def _placed(told: Told, parts: frozenset[str]) -> Told:

@@ -24,7 +24,7 @@ class SymptomDiagnoser:
         self._tables, self._atlas = tables, atlas
 
     @functools.cached_property
-    def _ranker(self) -> SymptomRanker:
+    def ranker(self) -> SymptomRanker:
         return SymptomRanker(self._tables)
 
     @functools.cached_property
@@ -36,9 +36,9 @@ class SymptomDiagnoser:
         _, starts = written(case)
         if not options:
             return judged(
-                [self._diagnosis(one, one.name, starts) for one in self._ranker.rank(case, top).diseases]
+                [self._diagnosis(one, one.name, starts) for one in self.ranker.rank(case, top).diseases]
             )
-        meant = dict(zip(options, self._ranker.choose(case, options), strict=True))
+        meant = dict(zip(options, self.ranker.choose(case, options), strict=True))
         known = [self._diagnosis(one, option, starts) for option, one in meant.items() if one]
         known.sort(key=lambda one: (-(one.score or 0), one.name))
         unknown = [Diagnosis(None, option, None) for option, one in meant.items() if not one]
@@ -46,7 +46,7 @@ class SymptomDiagnoser:
 
     def _diagnosis(self, disease: RankedDisease, name: str, starts: dict[str, int]) -> Diagnosis:
         reasons, against = (
-            [self._ground(match, disease, starts) for match in matches]
+            [self.ground(match, disease, starts) for match in matches]
             for matches in (disease.matches, disease.against)
         )
         source = Source("", disease.name, "", "")
@@ -60,7 +60,7 @@ class SymptomDiagnoser:
             echoes=[Echo(*_offsets(one, starts), one.text, source) for one in disease.like_its_name],
         )
 
-    def _ground(self, match: SymptomMatch, disease: RankedDisease, starts: dict[str, int]) -> Ground:
+    def ground(self, match: SymptomMatch, disease: RankedDisease, starts: dict[str, int]) -> Ground:
         sources = [Source(table, table, "", "") for table in match.tables]
         explanation = f"{match.name} is listed as a symptom of {disease.name}"
         unit = None if match.status == "imported" else self._units.get(match.unit)

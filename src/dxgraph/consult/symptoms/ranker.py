@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -19,13 +20,14 @@ from dxgraph.consult.symptoms.results import NamedDisease, RankedDisease, Rankin
 from dxgraph.consult.weights import weighed
 from dxgraph.language.chinese import is_chinese, patient_in
 from dxgraph.language.complaints.glossary import key_of
-from dxgraph.language.complaints.meaning import meaning_of
+from dxgraph.language.complaints.meaning import Meaning, meaning_of
 from dxgraph.language.records import demographics
 from dxgraph.schema.triples import TripleTables
 from dxgraph.schema.visits import Sex, Visit
 
 _MOST_TOLD = 100
 _USUAL_TOLD = 4
+_BEARINGS_KEPT = 128  # each takes half a megabyte on a large graph
 _SAME_NAME = 0.8
 _PRIOR_OF_OPTIONS = 0.2  # whoever offers a disease has already judged it likely enough
 
@@ -36,7 +38,7 @@ def weights() -> dict[str, dict[str, float]]:
 
 
 @dataclass(frozen=True)
-class _Weighing:
+class Weighing:
     """`likeness` has that of every finding, and `by_name` that of every disease, for each thing told."""
 
     told: list[Told]
@@ -47,14 +49,24 @@ class _Weighing:
     chinese: bool
 
 
+class _Bearing(NamedTuple):
+    """What one meaning says: of each finding in `likeness`, and of each disease in the rest."""
+
+    likeness: Floats
+    by_name: Floats
+    fit: Floats
+    if_present: Floats
+
+
 class SymptomRanker:
     def __init__(self, tables: TripleTables) -> None:
-        self._catalogue = catalogue = Catalogue(tables)
+        self.catalogue = catalogue = Catalogue(tables)
         narrower = priors.subtypes(catalogue)
         self._neighbours = Neighbours(catalogue, narrower, tables.treated_in)
         self._eligibility = priors.Eligibility(catalogue)
         self._prior = weighed(priors.commonness(catalogue, narrower), weights()["prior"])
-        self._chance = softmax(self._prior) if len(self._prior) else self._prior
+        self.chance = softmax(self._prior) if len(self._prior) else self._prior
+        self._bearing = functools.lru_cache(_BEARINGS_KEPT)(self._bearing_anew)
         shown = catalogue.diseases.shown
         # For English and then for Chinese, the diseases that have no name in it.
         self._foreign = (
@@ -65,7 +77,7 @@ class SymptomRanker:
     def rank(self, visit: Visit, top: int) -> Ranking:
         """Names are in the visit's language, where the graph has them. Age and sex may be in its words."""
         weighing = self._weigh(visit, 1)
-        diseases = self._catalogue.diseases
+        diseases = self.catalogue.diseases
         numbers = np.flatnonzero(weighing.supported)
         best = numbers[np.argsort(-weighing.scores[numbers], kind="stable")[:top]]
         named = [
@@ -79,38 +91,36 @@ class SymptomRanker:
             for one in weighing.told
             if one.disease is not None and one.weight > 0
         ]
-        return Ranking([self._ranked(number, weighing) for number in best], named)
+        return Ranking([self.ranked(number, weighing) for number in best], named)
 
     def choose(self, visit: Visit, options: Sequence[str]) -> list[RankedDisease | None]:
         """For each option, the disease with its id or name, or else with a name very like it."""
-        weighing, diseases = self._weigh(visit, _PRIOR_OF_OPTIONS), self._catalogue.diseases
+        weighing, diseases = self._weigh(visit, _PRIOR_OF_OPTIONS), self.catalogue.diseases
         chosen: list[RankedDisease | None] = []
         for option in options:
-            number = diseases.number.get(option, self._catalogue.names.values.get(key_of(option), -1))
+            number = diseases.number.get(option, self.catalogue.names.values.get(key_of(option), -1))
             if number < 0 and (likeness := diseases.like(meaning_of(option))).max(initial=0) >= _SAME_NAME:
-                number = int(np.argmax(likeness + self._chance / 100))
-            chosen.append(self._ranked(number, weighing) if number >= 0 else None)
+                number = int(np.argmax(likeness + self.chance / 100))
+            chosen.append(self.ranked(number, weighing) if number >= 0 else None)
         return chosen
 
-    def _weigh(self, visit: Visit, of_prior: float) -> _Weighing:
-        catalogue, by = self._catalogue, weights()["evidence"]
-        told = told_in(visit, catalogue.names)[:_MOST_TOLD]
+    def _weigh(self, visit: Visit, of_prior: float) -> Weighing:
+        told = told_in(visit, self.catalogue.names)
+        return self.weigh_told(told, visit, chinese=in_chinese(visit), of_prior=of_prior)
+
+    def weigh_told(self, told: list[Told], visit: Visit, *, chinese: bool, of_prior: float = 1) -> Weighing:
+        """The visit is read only for who the patient is."""
+        catalogue, by, told = self.catalogue, weights()["evidence"], told[:_MOST_TOLD]
         words = "\n".join([visit.text, *visit.present])
-        chinese = in_chinese(visit)
         count = len(catalogue.diseases)
         evidence, supported = np.zeros(count), np.zeros(count)
-        likenesses = [catalogue.findings.like(one.meaning) for one in told]
-        by_names = [catalogue.diseases.like(one.meaning) ** by["sharpness"] for one in told]
-        for one, likeness, by_name in zip(told, likenesses, by_names, strict=True):
-            fit = np.zeros(count)
-            links = np.flatnonzero((likeness > 0)[catalogue.finding])
-            points = likeness[catalogue.finding[links]] ** by["sharpness"] * catalogue.strength[links]
-            np.maximum.at(fit, catalogue.disease[links], points)
+        bearings = [self._bearing(one.meaning) for one in told]
+        for one, (_, by_name, fit, if_present) in zip(told, bearings, strict=True):
             if one.weight < 0:
                 evidence += by["denied"] * fit
             else:
                 supported += fit + by_name
-                evidence += one.weight * self._evidence(one, fit, by_name)
+                evidence += one.weight * if_present
             if one.disease is not None:
                 evidence[one.disease] += by["ruled out"] if one.weight < 0 else by["named"] * one.weight
                 supported[one.disease] += one.weight > 0
@@ -123,19 +133,29 @@ class SymptomRanker:
         allowed = np.logical_not(barred)
         if allowed.any():
             scores[allowed] = softmax(scores[allowed])
-        return _Weighing(told, likenesses, by_names, scores * allowed, supported * allowed, chinese)
+        likenesses, by_names = [one.likeness for one in bearings], [one.by_name for one in bearings]
+        return Weighing(told, likenesses, by_names, scores * allowed, supported * allowed, chinese)
 
-    def _evidence(self, told: Told, by_symptom: Floats, by_name: Floats) -> Floats:
+    def _bearing_anew(self, meaning: Meaning) -> _Bearing:
+        catalogue, sharpness = self.catalogue, weights()["evidence"]["sharpness"]
+        likeness, by_name = catalogue.findings.like(meaning), catalogue.diseases.like(meaning) ** sharpness
+        fit = np.zeros(len(catalogue.diseases))
+        links = np.flatnonzero((likeness > 0)[catalogue.finding])
+        points = likeness[catalogue.finding[links]] ** sharpness * catalogue.strength[links]
+        np.maximum.at(fit, catalogue.disease[links], points)
+        return _Bearing(likeness, by_name, fit, self._evidence(meaning, fit, by_name))
+
+    def _evidence(self, meaning: Meaning, by_symptom: Floats, by_name: Floats) -> Floats:
         near, by_chance = self._neighbours, weights()["evidence"]["by chance"]
         features = {"symptom": by_symptom, "name": by_name, "kin": near.kin(by_symptom)}
-        features["place"] = near.place(told.meaning)
+        features["place"] = near.place(meaning)
         features["department"] = near.department(by_symptom + features["place"])
         fit = weighed(features, weights()["fit"])
         # The constant keeps a poor match with a rare symptom from deciding everything.
-        return np.asarray(np.log(by_chance + (1 - by_chance) * fit / (fit @ self._chance + 0.005)))
+        return np.asarray(np.log(by_chance + (1 - by_chance) * fit / (fit @ self.chance + 0.005)))
 
-    def _ranked(self, number: int, weighing: _Weighing) -> RankedDisease:
-        catalogue = self._catalogue
+    def ranked(self, number: int, weighing: Weighing) -> RankedDisease:
+        catalogue = self.catalogue
         first, stop = catalogue.starts[number : number + 2]
         matches: list[SymptomMatch] = []
         against: list[SymptomMatch] = []

@@ -1,0 +1,117 @@
+"""The subgraph around the leading diseases, and the questions in it that tell most about them."""
+
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import entr
+
+from dxgraph.consult.arrays import Floats, Numbers
+from dxgraph.consult.interview.graph.repertoire import Marks, Repertoire
+from dxgraph.consult.interview.graph.weights import weights
+from dxgraph.consult.interview.history import History
+from dxgraph.consult.interview.knowledge import ANCHORS, LEAST_RIVAL, Edge, Probe
+from dxgraph.language.complaints.meaning import Meaning, meaning_of
+from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis
+
+LEADERS = 60
+LISTED = 10
+_SUREST = 0.95
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Findings, by their number in the network, and the meanings of the words that were used."""
+
+    findings: set[int] = field(default_factory=set)
+    meanings: set[Meaning] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """A `View`. `leaders` are diseases, best first, and `chances` their shares among all."""
+
+    repertoire: Repertoire
+    history: History
+    hypotheses: list[Hypothesis]
+    leaders: Numbers
+    chances: Floats
+    present: Heard
+    denied: Heard
+    explain: Callable[[Hypothesis], InterviewDiagnosis]
+    fit: float = 1.0
+
+    def explained(self, hypothesis: Hypothesis) -> InterviewDiagnosis:
+        return self.explain(hypothesis)
+
+    def probes(self) -> Iterator[Probe]:
+        topics = np.flatnonzero(self.open_topics() & self._in_subgraph())
+        gains = self._gains(topics)
+        for at in np.argsort(-gains, kind="stable").tolist():
+            question = self.repertoire.question(topics[at], in_chinese=self.history.in_chinese)
+            yield Probe(question, float(gains[at]))
+
+    def subgraph(self) -> list[Edge]:
+        network = self.repertoire.network
+        edges = []
+        for place, links in enumerate(self._links):
+            for link in links[np.argsort(-network.strength[links], kind="stable")].tolist():
+                hop = 1 if place < ANCHORS else 2 if network.finding[link] in self._of_anchors else 3
+                edges.append(Edge(hop, *network.described(link, self.history.in_chinese)))
+        return edges
+
+    def open_topics(self) -> Marks:
+        """Not known, implied or impossible. Who is unsure of a finding is unsure of its narrower forms."""
+        repertoire = self.repertoire
+        asked = [reply.question.finding for reply in self.history.replies if reply.answer != "present"]
+        number = repertoire.network.number
+        unsettled = Heard(
+            self.denied.findings | {number[one.id] for one in asked if one and one.id in number},
+            self.denied.meanings | {meaning_of(one.name) for one in asked if one},
+        )
+        return ~(
+            repertoire.broader(self.present.findings, self.present.meanings)
+            | repertoire.narrower(unsettled.findings, unsettled.meanings)
+            | repertoire.limits.impossible(self.history.opening)
+        )
+
+    @functools.cached_property
+    def _of_anchors(self) -> frozenset[int]:
+        network = self.repertoire.network
+        return frozenset(
+            finding
+            for one in self.leaders[:ANCHORS]
+            for finding in network.finding[network.links_of(one)].tolist()
+        )
+
+    @functools.cached_property
+    def _links(self) -> list[Numbers]:
+        """Those of each anchor, and then of each likely rival that shares a finding with one."""
+        network = self.repertoire.network
+        every = list(map(network.links_of, self.leaders))
+        rivals = [
+            links
+            for links, chance in zip(every[ANCHORS:], self.chances[ANCHORS:], strict=True)
+            if chance >= LEAST_RIVAL * self.chances.sum()
+            and not self._of_anchors.isdisjoint(network.finding[links].tolist())
+        ]
+        return [*every[:ANCHORS], *rivals]
+
+    def _in_subgraph(self) -> Marks:
+        links = np.concatenate([np.empty(0, int), *self._links])
+        return self.repertoire.topics_of(np.unique(self.repertoire.network.finding[links]))
+
+    def _gains(self, topics: Numbers) -> Floats:
+        repertoire, by = self.repertoire, weights("choice")
+        chances = self.chances / self.chances.sum()
+        has = repertoire.has[self.leaders][:, topics].toarray()
+        yes = np.minimum(
+            repertoire.ease[topics] * (has + by["by chance"] * repertoire.usual[topics]), _SUREST
+        )
+        expected = chances @ yes
+        return np.asarray(_bits(expected) - chances @ _bits(yes) + by["detail"] * expected)
+
+
+def _bits(chance: Floats) -> Floats:
+    return np.asarray((entr(chance) + entr(1 - chance)) / np.log(2))
