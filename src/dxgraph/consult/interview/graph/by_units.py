@@ -52,8 +52,6 @@ class ByUnits:
         self.repertoire = Repertoire(
             network, askable_in_english(network), softmax(ranker.read("").scores), records
         )
-        by_ease = self.repertoire.findings[np.argsort(self.repertoire.features["own links"], kind="stable")]
-        self._by_meaning = {asked_by(network.meanings[one]): one for one in by_ease.tolist()}
         self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
 
     def view(self, history: History) -> Inquiry:
@@ -111,7 +109,9 @@ class ByUnits:
             if one.concepts and one.concepts[0] in findings.number
         ]
         for one in told:
-            finding = self._by_meaning.get(asked_by(one.meaning), self._by_meaning.get(one.meaning.core))
+            finding = self.repertoire.by_meaning.get(
+                asked_by(one.meaning), self.repertoire.by_meaning.get(one.meaning.core)
+            )
             start, end = one.start or 0, one.end or 0
             if (
                 finding is not None

@@ -9,7 +9,7 @@ from dxgraph.schema.results import Concept
 
 @dataclass(frozen=True)
 class Remark:
-    """Free text, or else the name of a finding that `is_present` or not, for which the patient said `words`."""
+    """Free text, or the name of a finding that `is_present` or not, for which the patient said `words`."""
 
     turn: int
     text: str

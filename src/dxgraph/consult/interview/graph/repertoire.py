@@ -29,8 +29,12 @@ class Repertoire:
     """
 
     def __init__(self, network: Network, findings: Sequence[int], prior: Floats, records: Floats) -> None:
+        own = np.bincount(network.finding, network.strength, len(network.ids))
+        # Of those that mean the same, the best attested stands for all.
+        by_support = sorted(findings, key=lambda one: own[one])
+        self.by_meaning = {asked_by(network.meanings[one]): one for one in by_support}
+        findings = sorted(self.by_meaning.values())
         self.network, self.findings = network, np.array(findings, int)
-        self._notions: dict[str, int] = {}
         meanings = [network.meanings[finding] for finding in findings]
         asked = list(map(asked_by, meanings))
         self._notions = {notion: at for at, notion in enumerate(sorted(frozenset().union(*asked)))}
@@ -49,7 +53,7 @@ class Repertoire:
         self.has = doubt @ self.forms
         self.has.data = -np.expm1(-self.has.data)
         self.usual: Floats = prior @ self.has
-        own = np.bincount(network.finding, network.strength, count)[self.findings]
+        own = own[self.findings]
         as_symptom = np.bincount(network.finding, network.strength * network.is_symptom, count)[self.findings]
         self.is_symptom = 3 * as_symptom >= own
         self.features = traits_of(network, findings) | {
