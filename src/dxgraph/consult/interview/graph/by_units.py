@@ -48,7 +48,7 @@ class ByUnits:
             atlas.diseases.ids,
             self._described,
         )
-        records = np.bincount(atlas.finding, atlas.records, len(findings))
+        records = np.bincount(atlas.finding, atlas.records, len(findings)).astype(float)
         self.repertoire = Repertoire(
             network, askable_in_english(network), softmax(ranker.read("").scores), records
         )

@@ -14,7 +14,7 @@ from dxgraph.consult.interview.wording import question_about
 from dxgraph.consult.weights import weighed
 from dxgraph.language.complaints.meaning import Meaning
 from dxgraph.schema.interviews import Question
-from dxgraph.schema.results import Concept
+from dxgraph.schema.results import Concept, Relation
 
 Marks = NDArray[np.bool_]
 
@@ -69,7 +69,7 @@ class Repertoire:
     def question(self, topic: int, *, in_chinese: bool) -> Question:
         finding = int(self.findings[topic])
         name, *synonyms = self.network.names[finding]
-        relation = "symptom" if self.is_symptom[topic] else "risk_factor"
+        relation: Relation = "symptom" if self.is_symptom[topic] else "risk_factor"
         return question_about(
             Concept(self.network.ids[finding], name), relation, synonyms=synonyms, in_chinese=in_chinese
         )
