@@ -25,7 +25,7 @@ from dxgraph.schema.errors import (
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.guidance import Guidance, LearningReport, Referral
-from dxgraph.schema.interviews import Turn
+from dxgraph.schema.interviews import Persona, Turn
 from dxgraph.schema.results import (
     BuildReport,
     Concept,
@@ -86,6 +86,7 @@ __all__ = [
     "ModelError",
     "ModelUnavailableError",
     "Origin",
+    "Persona",
     "QueryError",
     "Referral",
     "Status",

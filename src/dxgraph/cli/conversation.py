@@ -52,11 +52,11 @@ def _answer(question: str) -> str | None:
             return line.strip()
 
 
-def as_json(id: str | int, turn: Turn) -> str:
+def as_json(id: str | int, turn: Turn, error: str | None = None) -> str:
     result = {
         key: value for key, value in asdict(turn).items() if key not in ("state", "question", "hypotheses")
     }
-    return json_line({"id": id, **result})
+    return json_line({"id": id, **result} | ({"error": error} if error else {}))
 
 
 def conclusion(turn: Turn) -> str:

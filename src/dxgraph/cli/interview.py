@@ -3,12 +3,13 @@
 examples:
   dxgraph interview --kb kb
   dxgraph interview --kb kb --text "I feel tired all the time." --age 34 --sex female
+  dxgraph interview --kb kb --simulate cases.jsonl --vague --json
 """
 
 import argparse
 
 import dxgraph
-from dxgraph.cli import conversation, options, stores
+from dxgraph.cli import conversation, options, simulation, stores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--validated-only", action="store_true", help="use no unconfirmed unit")
     options.add_min_confidence(parser)
     options.add_json(parser)
+    simulation.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    simulation.check(arguments)
     with stores.opened_graph(arguments, unconfirmed=False if arguments.validated_only else None) as graph:
         interviewer = dxgraph.Interviewer(arguments.kb, graph=graph, departments=arguments.departments)
+    if arguments.simulate is not None:
+        simulation.run(interviewer, arguments)
+        return
     turn = conversation.held(interviewer, arguments.text, arguments.age, arguments.sex, arguments.max_turns)
     print(conversation.as_json(1, turn) if arguments.json else conversation.conclusion(turn))

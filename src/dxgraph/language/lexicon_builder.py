@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from dxgraph.ingest.obo import builtin_hpo_path, read_obo
 from dxgraph.language.casing import in_sentence_case, ordinary_words
-from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, LexiconTables, is_vague
+from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, Lexicon, LexiconTables, is_vague
 from dxgraph.language.topics import CorpusTitle, link_titles
 from dxgraph.language.vocabulary import (
     LABEL,
@@ -28,6 +28,11 @@ _TYPED = re.compile(r"(?i)(.+?)(?:,.+| type \w+| \w+ type| \d+[a-z]?| due to .+)
 @functools.cache
 def _built_in_hpo() -> pa.Table:
     return read_obo(builtin_hpo_path())
+
+
+@functools.cache
+def built_in_lexicon() -> Lexicon:
+    return Lexicon(build_lexicon([], []))
 
 
 def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle]) -> LexiconTables:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from dxgraph.schema.diagnosis import Source
+from dxgraph.schema.errors import InputError
 from dxgraph.schema.results import Concept, Relation
 from dxgraph.schema.visits import RedFlag, Visit
 
@@ -100,3 +101,47 @@ class Turn:
     urgent: bool = False
     red_flags: list[RedFlag] = field(default_factory=list)
     note: str = ""
+
+
+Language = Literal["fluent", "basic", "intermediate", "advanced"]
+Personality = Literal["plain", "verbose", "impatient", "distrustful", "overanxious", "pleasing"]
+Recall = Literal["high", "low"]
+Confusion = Literal["none", "moderate", "high"]
+Detail = Literal["location", "character", "duration", "onset", "factors"]
+
+# The first choice of each is the default.
+TRAITS: dict[str, tuple[str, ...]] = {
+    "language": get_args(Language),
+    "personality": get_args(Personality),
+    "recall": get_args(Recall),
+    "confusion": get_args(Confusion),
+}
+DETAILS: tuple[Detail, ...] = get_args(Detail)
+
+
+@dataclass(frozen=True)
+class Persona:
+    """How a simulated patient answers. `vague` are the details of symptoms that they cannot give."""
+
+    language: Language = "fluent"
+    personality: Personality = "plain"
+    recall: Recall = "high"
+    confusion: Confusion = "none"
+    vague: tuple[Detail, ...] = ()
+
+    def __post_init__(self) -> None:
+        vague = (self.vague,) if isinstance(self.vague, str) else tuple(self.vague)
+        given = [(trait, getattr(self, trait), choices) for trait, choices in TRAITS.items()]
+        for what, value, choices in [*given, *(("detail to be vague about", one, DETAILS) for one in vague)]:
+            if value not in choices:
+                raise InputError(f"`{value}` is no {what}", f"Give one of: {', '.join(choices)}")
+        object.__setattr__(self, "vague", tuple(one for one in DETAILS if one in vague))
+
+
+@dataclass(frozen=True)
+class SimulatedRow:
+    """`turn` is the last of the row's interview. `error` says why there was none."""
+
+    id: str | int
+    turn: Turn
+    error: str | None = None

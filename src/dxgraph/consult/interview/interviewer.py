@@ -1,7 +1,7 @@
 """Interviews patients, one question at a time."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +9,20 @@ from dxgraph.consult.interview.conductor import Conductor
 from dxgraph.consult.interview.destinations import Destinations
 from dxgraph.consult.interview.graph import GraphKnowledge
 from dxgraph.consult.interview.knowledge import Knowledge
+from dxgraph.consult.interview.simulation.patient import Patient, interviewed
+from dxgraph.consult.interview.simulation.rules import RulePatient
+from dxgraph.consult.interview.simulation.script import script_of
 from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
 from dxgraph.consult.interview.verifier import GainVerifier
-from dxgraph.consult.rounds.dialogue import in_silence
+from dxgraph.consult.rounds.dialogue import Talk, UnusableReplyError, in_silence
+from dxgraph.ingest.interviews import read_interviews
+from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.visits_lists import Departments, read_departments
 from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.errors import InputError, QueryError
-from dxgraph.schema.interviews import Turn
+from dxgraph.schema.inputs import BadRow
+from dxgraph.schema.interviews import InterviewCase, Persona, SimulatedRow, Turn
 from dxgraph.schema.visits import Sex
 
 
@@ -73,9 +79,43 @@ class Interviewer:
         """Past the red flags that interrupted it. It stays urgent, and a further flag interrupts it again."""
         return self._turn(state_of(state), past_red_flags=True)
 
+    def simulate(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        persona: Persona | None = None,
+        seed: int = 0,
+        max_turns: int = 10,
+        past_red_flags: bool = False,
+    ) -> Iterator[SimulatedRow]:
+        """Interviews a simulated patient for each row of a file, folder or glob, in order."""
+        checked_turns(max_turns)
+
+        def talk(id: str | int, case: InterviewCase | BadRow) -> Talk[SimulatedRow]:
+            if isinstance(case, BadRow):
+                return _failed(id, f"{case.file}, line {case.line}: {case.cause}")
+            try:
+                patient = self._patient(case, persona or Persona(), seed)
+                turns = yield from interviewed(
+                    self._conductor, patient, max_turns, past_red_flags=past_red_flags
+                )
+            except (InputError, UnusableReplyError) as error:
+                return _failed(id, f"Row {id}: {error}")
+            return SimulatedRow(id, turns[-1])
+
+        files = find_files([path], "records").files
+        return (row for file in files for row in self._results(talk(*one) for one in read_interviews(file)))
+
+    def _patient(self, case: InterviewCase, persona: Persona, seed: int) -> Patient:
+        return RulePatient(script_of(case), persona, seed)
+
     def _turn(self, state: State, **how: bool) -> Turn:
         [turn] = self._results([self._conductor.turn(state, **how)])
         return turn
+
+
+def _failed(id: str | int, error: str) -> SimulatedRow:
+    return SimulatedRow(id, Turn({}, None, [], []), error)
 
 
 def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:

@@ -83,7 +83,7 @@ def _in_text(visit: Visit, names: Dictionary[int]) -> Iterator[Told]:
         reading = Reading(text)
         contexts = [reading.at(span.start, span.end, span.head) for span in spans]
     else:
-        contexts = contexts_of(text, [(span.start, span.end) for span in spans])
+        contexts = contexts_of(text, [(span.head, span.end) for span in spans])
     for span, context in zip(spans, contexts, strict=True):
         patients = not visit.turns or any(start <= span.start < end for start, end in visit.turns)
         answered = chinese and context.cues

@@ -13,7 +13,7 @@ _SIGNS = ("symptom", "sensation", "quality", "lesion")
 _WIDEST_GAP = 5
 _MOST_UNKNOWN = 2
 _MOST_PIECES = 8
-_DENIALS = frozenset("不没无未")
+_DENIALS = frozenset([*"不没无未", *keys_of("no not never without isn aren wasn weren doesn don didn")])
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import bisect
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dxgraph.language.lexicon import Concept, Lexicon
@@ -107,6 +107,18 @@ def measured_findings(lexicon: Lexicon, tokens: Tokens) -> list[Span]:
     return sorted(spans, key=lambda span: span.first)
 
 
+def findings_ruled_out(lexicon: Lexicon, tokens: Tokens) -> Iterator[Concept]:
+    """What values in the normal range say that the patient has not."""
+    pattern, measures = _measures()
+    age = age_in_years(tokens.text)
+    for match in pattern.finditer(tokens.text):
+        if _is_something_else(tokens, match, bisect.bisect_left(tokens.starts, match.start())):
+            continue
+        for measure in measures.get(" ".join(match["name"].lower().split()), ()):
+            if measure.youngest <= age <= measure.oldest and _finding(measure, match) == "":
+                yield from (_concept(lexicon, name) for name in (measure.when_low, measure.when_high) if name)
+
+
 def _concept(lexicon: Lexicon, name: str) -> Concept:
     words = name_words(name)
     known = lexicon.lookup(words) or lexicon.link(f"{name} blood")
@@ -137,16 +149,18 @@ def _is_something_else(tokens: Tokens, match: re.Match[str], first: int) -> bool
     return unclear or _NO_RESULT.match(tokens.text, match.end("value")) is not None
 
 
-def _finding(measure: _Measure, match: re.Match[str]) -> str:
+def _finding(measure: _Measure, match: re.Match[str]) -> str | None:
+    """Empty for a normal value, and None for one that cannot be read."""
     digits = match["value"]
     value = float(digits.replace(",", "") if re.search(r",\d{3}", digits) else digits.replace(",", "."))
     unit = (match["unit"] or "").lower().replace(" ", "")
     diastolic = match["diastolic"]
     if diastolic and measure.when_high != "hypertension":
-        return ""
+        return None
     scale = next((scale for scale in measure.scales if scale.fits(value, unit)), None)
-    if scale is None:
-        return ""
+    if scale is None or (scale.low, scale.high) == (scale.least, scale.most):  # a unit of something else
+        return None
     if value < scale.low:
-        return measure.when_low
-    return measure.when_high if value > scale.high or int(diastolic or 0) >= _HIGH_DIASTOLIC else ""
+        return measure.when_low or None
+    is_high = value > scale.high or int(diastolic or 0) >= _HIGH_DIASTOLIC
+    return (measure.when_high or None) if is_high else ""

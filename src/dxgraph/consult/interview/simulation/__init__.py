@@ -1,0 +1,1 @@
+"""Simulated patients, who tell only what they are asked."""
