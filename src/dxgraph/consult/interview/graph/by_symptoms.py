@@ -5,7 +5,6 @@ import functools
 import numpy as np
 
 from dxgraph.consult.atlas import Atlas
-from dxgraph.consult.interview.graph.askable import is_plain
 from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Heard, Inquiry
 from dxgraph.consult.interview.graph.network import Network
 from dxgraph.consult.interview.graph.remarks import Remark, remarks_in
@@ -15,7 +14,6 @@ from dxgraph.consult.symptoms.complaint import Told, once, told_in
 from dxgraph.consult.symptoms.diagnoses import SymptomDiagnoser
 from dxgraph.consult.symptoms.ranker import Weighing
 from dxgraph.consult.symptoms.results import SymptomMatch
-from dxgraph.language.chinese import is_chinese
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis, InterviewReason
 from dxgraph.schema.results import Concept, Relation
 from dxgraph.schema.triples import TripleTables
@@ -40,19 +38,12 @@ class BySymptoms:
             catalogue.disease,
             0.6 * catalogue.strength,
             np.ones(len(catalogue.finding), bool),
+            np.zeros(len(catalogue.finding), int),
             catalogue.diseases.ids,
+            ranker.chance,
             self._described,
         )
-        askable = [at for at, meaning in enumerate(findings.meanings) if is_plain(meaning)]
-        self.repertoires = [
-            Repertoire(
-                network,
-                [one for one in askable if is_chinese(findings.shown[one][chinese]) == chinese],
-                ranker.chance,
-                np.zeros(len(findings)),
-            )
-            for chinese in (False, True)
-        ]
+        self.repertoires = [Repertoire(network, in_chinese=chinese) for chinese in (False, True)]
         self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
 
     def view(self, history: History) -> Inquiry:

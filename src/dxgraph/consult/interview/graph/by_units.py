@@ -10,18 +10,17 @@ from scipy.special import softmax
 
 from dxgraph.consult.arrays import Numbers
 from dxgraph.consult.case import Case, Clue, read_case
-from dxgraph.consult.interview.graph.askable import askable_in_english
 from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Heard, Inquiry
 from dxgraph.consult.interview.graph.network import Network, asked_by
 from dxgraph.consult.interview.graph.remarks import Remark, remarks_in
 from dxgraph.consult.interview.graph.repertoire import Repertoire
+from dxgraph.consult.interview.graph.topics import finely, meant_by
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.kinship import folded
 from dxgraph.consult.ranker import Ranker, Reading
 from dxgraph.consult.symptoms.complaint import Told, told_in
 from dxgraph.consult.terms import terms_in
 from dxgraph.language.complaints.glossary import Dictionary
-from dxgraph.language.complaints.meaning import meaning_of
 from dxgraph.language.records.demographics import Patient
 from dxgraph.schema.diagnosis import Ground
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis, InterviewReason
@@ -39,19 +38,20 @@ class ByUnits:
             findings.ids,
             findings.number,
             findings.names,
-            [meaning_of(names[0]) for names in findings.names],
+            [meant_by(names[0]) for names in findings.names],
             findings.ancestors,
             atlas.finding,
             atlas.disease,
             ranker.scales.links.strength,
             atlas.is_symptom,
+            atlas.records,
             atlas.diseases.ids,
+            softmax(ranker.read("").scores),
             self._described,
         )
-        records = np.bincount(atlas.finding, atlas.records, len(findings)).astype(float)
-        self.repertoire = Repertoire(
-            network, askable_in_english(network), softmax(ranker.read("").scores), records
-        )
+        self.repertoire = Repertoire(network, in_chinese=False)
+        topics = reversed(self.repertoire.topics)
+        self._by_meaning = {asked_by(one.meaning): one.finding for one in topics if one.finding is not None}
         self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
 
     def view(self, history: History) -> Inquiry:
@@ -74,9 +74,8 @@ class ByUnits:
         )
 
     def _supported(self, reading: Reading) -> Numbers:
-        features = reading.weighing.features
         possible = 1 - self._ranker.scales.traits.impossible(reading.case.patient)
-        return np.flatnonzero((features["findings"] + features["paraphrases"]) * possible)
+        return np.flatnonzero(reading.weighing.shares_something * possible)
 
     def _hypotheses(self, chances: dict[int, float]) -> list[Hypothesis]:
         diseases = self._ranker.atlas.diseases
@@ -92,9 +91,13 @@ class ByUnits:
         atlas = self._ranker.atlas
         if finding and finding.id in atlas.findings.number:
             case = Case(text, Patient(None, None, {}), [Clue(0, len(text), (finding.id,), terms_in(text))])
-            told = [Told(text, 0, len(text), meaning_of(text), 1, None)]
+            told = [Told(text, 0, len(text), meant_by(text), 1, None)]
         else:
-            case, told = read_case(atlas.lexicon, text), told_in(Visit(text), Dictionary())
+            case = read_case(atlas.lexicon, text)
+            told = [
+                replace(one, meaning=finely(one.meaning, one.text))
+                for one in told_in(Visit(text), Dictionary())
+            ]
             self._add_lay_words(case, told)
         if is_present is False:
             return Case(text, case.patient, denied=case.present), [replace(one, weight=-1) for one in told]
@@ -109,9 +112,7 @@ class ByUnits:
             if one.concepts and one.concepts[0] in findings.number
         ]
         for one in told:
-            finding = self.repertoire.by_meaning.get(
-                asked_by(one.meaning), self.repertoire.by_meaning.get(one.meaning.core)
-            )
+            finding = self._by_meaning.get(asked_by(one.meaning), self._by_meaning.get(one.meaning.core))
             start, end = one.start or 0, one.end or 0
             if (
                 finding is not None

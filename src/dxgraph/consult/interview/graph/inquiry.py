@@ -9,10 +9,11 @@ from scipy.special import entr
 
 from dxgraph.consult.arrays import Floats, Numbers
 from dxgraph.consult.interview.graph.repertoire import Marks, Repertoire
+from dxgraph.consult.interview.graph.topics import meant_by
 from dxgraph.consult.interview.graph.weights import weights
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.interview.knowledge import ANCHORS, LEAST_RIVAL, Edge, Probe
-from dxgraph.language.complaints.meaning import Meaning, meaning_of
+from dxgraph.language.complaints.meaning import Meaning
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis
 
 LEADERS = 60
@@ -49,7 +50,7 @@ class Inquiry:
         topics = np.flatnonzero(self.open_topics() & self._in_subgraph())
         gains = self._gains(topics)
         for at in np.argsort(-gains, kind="stable").tolist():
-            question = self.repertoire.question(topics[at], in_chinese=self.history.in_chinese)
+            question = self.repertoire.question(topics[at])
             yield Probe(question, float(gains[at]))
 
     def subgraph(self) -> list[Edge]:
@@ -68,7 +69,7 @@ class Inquiry:
         number = repertoire.network.number
         unsettled = Heard(
             self.denied.findings | {number[one.id] for one in asked if one and one.id in number},
-            self.denied.meanings | {meaning_of(one.name) for one in asked if one},
+            self.denied.meanings | {meant_by(one.name) for one in asked if one},
         )
         return ~(
             repertoire.broader(self.present.findings, self.present.meanings)
@@ -100,14 +101,14 @@ class Inquiry:
 
     def _in_subgraph(self) -> Marks:
         links = np.concatenate([np.empty(0, int), *self._links])
-        return self.repertoire.topics_of(np.unique(self.repertoire.network.finding[links]))
+        return self.repertoire.of_findings(np.unique(self.repertoire.network.finding[links]).tolist())
 
     def _gains(self, topics: Numbers) -> Floats:
         repertoire, by = self.repertoire, weights("choice")
         chances = self.chances / self.chances.sum()
         has = repertoire.has[self.leaders][:, topics].toarray()
         yes = np.minimum(
-            repertoire.ease[topics] * (has + by["by chance"] * repertoire.usual[topics]), _SUREST
+            repertoire.ease[topics] * (has + by["by chance"]), _SUREST
         )
         expected = chances @ yes
         return np.asarray(_bits(expected) - chances @ _bits(yes) + by["detail"] * expected)

@@ -14,9 +14,9 @@ from dxgraph.schema.results import Concept, Relation
 
 @dataclass(frozen=True)
 class Network:
-    """The first four have a value for each finding, and the arrays after them one for each link.
+    """`ids` to `ancestors` are of findings, and `finding` to `records` of links, which are in order of disease.
 
-    Links are in order of disease. `concepts` gives a link's two ends, in Chinese if that is asked for.
+    `described` gives a link's finding, relation, disease and status, in Chinese or not.
     """
 
     ids: Sequence[str]
@@ -28,7 +28,9 @@ class Network:
     disease: Numbers
     strength: Floats
     is_symptom: NDArray[np.bool_]
+    records: Numbers
     disease_ids: Sequence[str]
+    prior: Floats
     described: Callable[[int, bool], tuple[Concept, Relation, Concept, str]]
 
     def links_of(self, disease: int) -> Numbers:
