@@ -25,7 +25,7 @@ from dxgraph.schema.errors import (
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.guidance import Guidance, LearningReport, Referral
-from dxgraph.schema.interviews import Turn
+from dxgraph.schema.interviews import InterviewsReport, Turn
 from dxgraph.schema.results import (
     BuildReport,
     Concept,
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
     from dxgraph.consult.interview.interviewer import Interviewer
+    from dxgraph.consult.interview.site.teaching import learn_interviews
     from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -77,6 +78,7 @@ __all__ = [
     "Guide",
     "InputError",
     "Interviewer",
+    "InterviewsReport",
     "KnowledgeBase",
     "LearningReport",
     "LiftReport",
@@ -110,6 +112,7 @@ __all__ = [
     "forget",
     "import_snapshot",
     "learn_guidance",
+    "learn_interviews",
     "lift_tombstones",
     "list_tombstones",
     "train",
@@ -132,6 +135,7 @@ _LAZY = {
     "forget": "dxgraph.workers.forget",
     "import_snapshot": "dxgraph.workers.importing",
     "learn_guidance": "dxgraph.consult.guidance.teaching",
+    "learn_interviews": "dxgraph.consult.interview.site.teaching",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",

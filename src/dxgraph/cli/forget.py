@@ -20,7 +20,7 @@ _LISTED = 10
 # By the name of the argument that each is passed as.
 _SELECTORS = {
     "sources": ("--source", "NAME", "a source, with its passages, records, tables and lessons"),
-    "records": ("--record", "ID", "a record, or a lesson of guidance"),
+    "records": ("--record", "ID", "a record, or a learnt visit or interview"),
     "patients": ("--patient", "ID", "a patient, with all their records and lessons"),
     "records_from": ("--records-from", "FILE", "a list or table of record ids"),
     "patients_from": ("--patients-from", "FILE", "a list or table of patient ids"),
@@ -95,7 +95,7 @@ def _summary(report: dxgraph.ForgetReport | dxgraph.LiftReport) -> list[str]:
         (report.removed.passages, "passages removed"),
         (report.removed.records, "records removed"),
         (report.removed.facts, "facts of tables removed"),
-        (report.removed.lessons, "lessons of guidance removed"),
+        (report.removed.lessons, "lessons removed"),
         (report.removed.set_aside, "set-aside rows removed"),
         (report.status.units, "validated units remain"),
     ]

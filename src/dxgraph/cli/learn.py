@@ -4,6 +4,7 @@ examples:
   dxgraph learn guidance visits.jsonl --kb kb
   dxgraph learn guidance visits.csv --kb kb --departments ours.txt --source "St Mary's"
   dxgraph learn guidance visits.jsonl --kb kb --llm http://localhost:8000/v1 --llm-model NAME
+  dxgraph learn interviews interviews.jsonl --kb kb
 """
 
 import argparse
@@ -13,6 +14,7 @@ import dxgraph
 from dxgraph.cli import display, models, options
 from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.jsonl import json_line
+from dxgraph.schema.results import SetAside
 
 _ROWS_NAMED = 10
 
@@ -27,9 +29,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     task.add_argument("--source", type=options.text, metavar="NAME", help="of the rows that name none")
     options.add_json(task)
     models.add_guiding_model(task, "have a model answer each visit, and reflect on its mistakes")
+    task.set_defaults(learn=_guidance)
+    summary = "What a site's own patients tell when asked, and what they turn out to have."
+    task = tasks.add_parser("interviews", help=summary, description=summary, allow_abbrev=False)
+    task.add_argument("files", nargs="+", metavar="FILE", help="cases with a `disease` or `diagnoses`")
+    options.add_kb(task)
+    task.add_argument("--source", type=options.text, metavar="NAME", help="of the rows that name none")
+    options.add_json(task)
+    task.set_defaults(learn=_interviews)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    arguments.learn(arguments)
+
+
+def _interviews(arguments: argparse.Namespace) -> None:
+    report = dxgraph.learn_interviews(arguments.kb, arguments.files, source=arguments.source)
+    _name_set_aside(report.set_aside)
+    for one in report.languages:
+        if one.replaced:
+            display.note(
+                f"Interviews that replaced another with their source and id: {one.replaced:,}. If they are "
+                "not corrections, learn the earlier file again under its own --source."
+            )
+        if one.interviews and not (one.diagnoses and one.findings):
+            display.note(
+                f"Too few patients share a diagnosis and a finding, so the {one.language.title()} "
+                "interviews are kept but not yet used. Learn more of them."
+            )
+    rows = [
+        {name.replace("_", " "): value for name, value in asdict(one).items()} for one in report.languages
+    ]
+    print(json_line(asdict(report)) if arguments.json else display.table(rows))
+
+
+def _name_set_aside(rows: list[SetAside]) -> None:
+    for row in rows[:_ROWS_NAMED]:
+        display.note(f"Not learnt: {row.file}, line {row.line}: {row.cause}")
+    if len(rows) > _ROWS_NAMED:
+        display.note(f"{len(rows):,} rows in all were not learnt. --json lists them.")
+
+
+def _guidance(arguments: argparse.Namespace) -> None:
     with showing_progress() as progress:
         report = dxgraph.learn_guidance(
             arguments.kb,
@@ -40,10 +81,7 @@ def run(arguments: argparse.Namespace) -> None:
             progress=progress,
             **models.chosen(arguments),
         )
-    for row in report.set_aside[:_ROWS_NAMED]:
-        display.note(f"Not learnt: {row.file}, line {row.line}: {row.cause}")
-    if len(report.set_aside) > _ROWS_NAMED:
-        display.note(f"{len(report.set_aside):,} rows in all were not learnt. --json lists them.")
+    _name_set_aside(report.set_aside)
     if unanswered := [row for one in report.hospitals if one.model for row in one.model.unanswered]:
         for lesson in unanswered[:_ROWS_NAMED]:
             display.note(f"Lesson {lesson.id}: {lesson.cause}")

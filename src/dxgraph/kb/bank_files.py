@@ -67,31 +67,31 @@ class Note:
 
 def write_lessons(path: Path, hospital: Hospital, lessons: Iterable[Lesson], edition: str) -> None:
     rows = [vars(one) | vars(one.visit) | {"advice": sorted(one.advice.items())} for one in lessons]
-    _write(path, rows, _LESSONS, name=hospital.name, departments=hospital.departments, edition=edition)
+    write_marked(path, rows, _LESSONS, name=hospital.name, departments=hospital.departments, edition=edition)
 
 
 def read_heading(path: Path) -> tuple[Hospital, str]:
     """With the edition of its lessons."""
-    _, heading = _read(path, [])
+    _, heading = read_marked(path, [])
     return Hospital(path.parent.name, heading["name"], tuple(heading["departments"])), heading["edition"]
 
 
 def read_lessons(path: Path) -> tuple[list[Lesson], str]:
     """With their edition."""
-    table, heading = _read(path, _LESSONS.names)
+    table, heading = read_marked(path, _LESSONS.names)
     return [_lesson(**row) for row in table.to_pylist()], heading.get("edition", "")
 
 
 def read_owners(path: Path) -> pa.Table:
-    return _read(path, ["source", "id", "patient"])[0]
+    return read_marked(path, ["source", "id", "patient"])[0]
 
 
 def write_notes(path: Path, notes: Iterable[Note]) -> None:
-    _write(path, [asdict(note) for note in sorted(notes, key=lambda one: (one.key, one.model))], _NOTES)
+    write_marked(path, [asdict(note) for note in sorted(notes, key=lambda one: (one.key, one.model))], _NOTES)
 
 
 def read_notes(path: Path) -> list[Note]:
-    rows = _read(path, _NOTES.names)[0].to_pylist()
+    rows = read_marked(path, _NOTES.names)[0].to_pylist()
     return [Note(**row | {"mistaken": tuple(row["mistaken"]), "saw": tuple(row["saw"])}) for row in rows]
 
 
@@ -117,12 +117,13 @@ def _lesson(
     return Lesson(id, source, patient, Visit(**visit), tuple(answer), dict(advice))
 
 
-def _write(path: Path, rows: list[dict[str, Any]], schema: pa.Schema, **heading: object) -> None:
+def write_marked(path: Path, rows: list[dict[str, Any]], schema: pa.Schema, **heading: object) -> None:
+    """With the format's version, and the heading."""
     marked = schema.with_metadata({"dxgraph": json.dumps({"format": _FORMAT, **heading})})
     write_table(pa.Table.from_pylist(rows, marked), path)
 
 
-def _read(path: Path, columns: list[str]) -> tuple[pa.Table, dict[str, Any]]:
+def read_marked(path: Path, columns: list[str]) -> tuple[pa.Table, dict[str, Any]]:
     """No rows if there is no file."""
     try:
         with pq.ParquetFile(path, pre_buffer=False) as file:

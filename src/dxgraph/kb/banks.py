@@ -13,6 +13,7 @@ from dxgraph.ingest.identity import row_key
 from dxgraph.kb import bank_files
 from dxgraph.kb.bank_files import Arrays, Hospital, Note
 from dxgraph.kb.files import remove
+from dxgraph.kb.shelves import Intake, Shelves, merged, uncovered
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Workspace
 from dxgraph.schema.errors import InputError, WorkspaceError
@@ -21,14 +22,7 @@ from dxgraph.schema.visits import Lesson
 
 __all__ = ["Banks", "Hospital", "Note", "content_of", "hospital_id", "lesson_key"]
 
-_LESSONS, _NOTES, _VECTORS = "lessons.parquet", "notes.parquet", "vectors.npz"
-
-
-class Intake(NamedTuple):
-    added: int
-    replaced: int
-    unchanged: int
-    left_out: int
+_NOTES, _VECTORS = "notes.parquet", "vectors.npz"
 
 
 def hospital_id(departments: Iterable[str]) -> str:
@@ -48,29 +42,27 @@ def content_of(lesson: Lesson) -> str:
 
 
 class Banks:
-    """Readers take no lock, as each file is replaced whole. Writers wait for each other."""
-
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._folder = workspace, workspace.guidance
+        self._shelves = Shelves(workspace, self._folder)
 
     def hospitals(self) -> list[Hospital]:
-        return [bank_files.read_heading(path)[0] for path in sorted(self._folder.glob(f"*/{_LESSONS}"))]
+        return [bank_files.read_heading(self._shelves.lessons(id))[0] for id in self._shelves.names()]
 
     def lessons(self, hospital: Hospital) -> list[Lesson]:
         return self.edition(hospital)[0]
 
     def edition(self, hospital: Hospital) -> tuple[list[Lesson], str]:
         """The lessons, and a hash of them that a fit is kept under."""
-        return bank_files.read_lessons(self._folder / hospital.id / _LESSONS)
+        return bank_files.read_lessons(self._shelves.lessons(hospital.id))
 
     def edition_name(self, hospital: Hospital) -> str:
         """That hash alone, or "" if there are no lessons."""
-        lessons = self._folder / hospital.id / _LESSONS
-        return bank_files.read_heading(lessons)[1] if lessons.exists() else ""
+        return self._shelves.edition(hospital.id)
 
     def owners(self) -> list[pa.Table]:
         """The `source`, `id` and `patient` of each hospital's lessons."""
-        return [bank_files.read_owners(path) for path in self._folder.glob(f"*/{_LESSONS}")]
+        return self._shelves.owners()
 
     def keys(self) -> set[str]:
         return {row_key(row["source"], row["id"]) for table in self.owners() for row in table.to_pylist()}
@@ -85,32 +77,25 @@ class Banks:
         """A lesson replaces one with its source and id. `check` can refuse the result before it is kept."""
         listed, given = tuple(sorted(set(departments))), _by_key(lessons)
         self._workspace.pin().close()  # before anything is written in a folder that is no workspace
-        with self._writing():
+        with self._shelves.writing():
             known = {one.id: one for one in self.hospitals()}.get(id := hospital_id(listed))
             hospital = Hospital(id, name or (known.name if known else ""), listed)
             held = {lesson_key(one): one for one in self.lessons(hospital)}
-            tombstones = self._tombstones()
-            taken = _uncovered(given, tombstones)
-            # A lesson that turns out to be a forgotten patient's loses its older version too.
-            kept = {key: one for key, one in _uncovered(held, tombstones).items() if key not in given} | taken
+            kept, outdated, intake = merged(held, given, self._shelves.tombstones(), _taught)
             check(list(kept.values()))
-            replaced = {key for key in taken.keys() & held if _taught(taken[key]) != _taught(held[key])}
             if kept != held or hospital != known:
-                self._replace(hospital, kept, outdated=replaced | (held.keys() - kept))
-        added = len(taken.keys() - held)
-        return hospital, Intake(
-            added, len(replaced), len(taken) - added - len(replaced), len(given) - len(taken)
-        )
+                self._replace(hospital, kept, outdated)
+        return hospital, intake
 
     def purge(self, tombstones: Tombstones) -> int:
         """Deletes and counts the lessons that tombstones cover, with all that was made from them."""
         if not self._folder.exists():
             return 0
         removed = 0
-        with self._writing():
+        with self._shelves.writing():
             for hospital in self.hospitals():
                 held = {lesson_key(one): one for one in self.lessons(hospital)}
-                if gone := held.keys() - (kept := _uncovered(held, tombstones)):
+                if gone := held.keys() - (kept := uncovered(held, tombstones)):
                     self._replace(hospital, kept, outdated=gone)
                     removed += len(gone)
         return removed
@@ -120,7 +105,7 @@ class Banks:
 
     def write_notes(self, hospital: Hospital, notes: Iterable[Note]) -> None:
         """Each replaces its model's note on its lesson. One that rests on a lesson now gone is not kept."""
-        with self._writing():
+        with self._shelves.writing():
             keys = set(map(lesson_key, self.lessons(hospital)))
             held = {(note.key, note.model): note for note in self.notes(hospital)}
             new = {(note.key, note.model): note for note in notes if keys.issuperset((note.key, *note.saw))}
@@ -128,28 +113,24 @@ class Banks:
                 bank_files.write_notes(self._folder / hospital.id / _NOTES, (held | new).values())
 
     def fit(self, hospital: Hospital, edition: str, method: int) -> Arrays | None:
-        return bank_files.read_arrays(self._fit_path(hospital, edition, method))
+        return self._shelves.fit(hospital.id, edition, method)
 
     def keep_fit(self, hospital: Hospital, edition: str, method: int, arrays: Arrays) -> None:
-        """Not if the lessons changed meanwhile, or the workspace is read-only: a fit only saves time."""
-        with suppress(OSError), self._writing():
-            if self.edition_name(hospital) == edition:
-                self._remove_fits(hospital)
-                bank_files.write_arrays(self._fit_path(hospital, edition, method), arrays)
+        self._shelves.keep_fit(hospital.id, edition, method, arrays)
 
     def vectors(self, hospital: Hospital) -> Arrays | None:
         return bank_files.read_arrays(self._folder / hospital.id / _VECTORS)
 
     def keep_vectors(self, hospital: Hospital, edition: str, arrays: Arrays) -> None:
         """Those of the lessons' texts, on the same terms as a fit."""
-        with suppress(OSError), self._writing():
+        with suppress(OSError), self._shelves.writing():
             if self.edition_name(hospital) == edition:
                 bank_files.write_arrays(self._folder / hospital.id / _VECTORS, arrays)
 
     def _replace(self, hospital: Hospital, lessons: dict[str, Lesson], outdated: set[str]) -> None:
         """The lessons go last, so that a run that is killed leaves the next one something to find."""
         folder = self._folder / hospital.id
-        self._remove_fits(hospital)
+        self._shelves.remove_fits(hospital.id)
         if outdated:
             remove(folder / _VECTORS)
         notes = self.notes(hospital)
@@ -160,34 +141,7 @@ class Banks:
             return
         ordered = [lessons[key] for key in sorted(lessons)]
         edition = digest([(lesson_key(one), _taught(one), _advice(one)) for one in ordered])
-        bank_files.write_lessons(folder / _LESSONS, hospital, ordered, edition)
-
-    def _fit_path(self, hospital: Hospital, edition: str, method: int) -> Path:
-        return self._folder / hospital.id / f"fit-{method}-{edition}.npz"
-
-    def _remove_fits(self, hospital: Hospital) -> None:
-        for path in (self._folder / hospital.id).glob("fit-*"):
-            remove(path)
-
-    def _tombstones(self) -> Tombstones:
-        """Read under the lock. `forget` publishes its tombstones before it takes that, so none is missed."""
-        with closing(self._workspace.pin()) as generation:
-            return Tombstones.of(generation)
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        for folder in (self._folder.parent, self._folder):
-            folder.mkdir(mode=0o700, exist_ok=True)
-        with (self._folder / "banks.lock").open("a") as lock:
-            try:
-                portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE)
-            except portalocker.LockException:
-                raise WorkspaceError(
-                    f"{lock.name} cannot be locked", "Keep the workspace on a file system that has locks"
-                ) from None
-            for draft in self._folder.glob("*/.*.tmp"):
-                remove(draft)
-            yield
+        bank_files.write_lessons(self._shelves.lessons(hospital.id), hospital, ordered, edition)
 
 
 def _by_key(lessons: Iterable[Lesson]) -> dict[str, Lesson]:
@@ -210,11 +164,3 @@ def _taught(lesson: Lesson) -> tuple[object, ...]:
 
 def _advice(lesson: Lesson) -> dict[str, float]:
     return {name: float(score) for name, score in lesson.advice.items()}
-
-
-def _uncovered(lessons: dict[str, Lesson], tombstones: Tombstones) -> dict[str, Lesson]:
-    owners = {name: [getattr(one, name) for one in lessons.values()] for name in ("source", "id", "patient")}
-    covered = tombstones.covered(pa.table(owners)).to_pylist()
-    return {
-        key: one for (key, one), is_covered in zip(lessons.items(), covered, strict=True) if not is_covered
-    }

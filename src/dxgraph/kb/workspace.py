@@ -59,6 +59,7 @@ class Workspace:
         self.replies = self.root / "private" / "replies.sqlite"
         self.training = self.root / "private" / "training"
         self.guidance = self.root / "private" / "guidance"
+        self.interviews = self.root / "private" / "interviews"
         self.vectors = self.root / "public" / "unit_vectors"
 
     def path(self, table: str, name: str) -> Path:
@@ -214,7 +215,7 @@ class Workspace:
         """The shards, drafts and spill that none of these generations needs."""
         needed = {file for manifest in manifests for file in (*manifest.files, *manifest.on_demand.values())}
         paths = (path for area in _AREAS for path in (self.root / area).glob("*/*"))
-        lasting = (self.training, self.guidance, self.vectors)
+        lasting = (self.training, self.guidance, self.interviews, self.vectors)
         return [path for path in paths if self.relative(path) not in needed and path.parent not in lasting]
 
     def pin(self) -> "Generation":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dxgraph.schema.diagnosis import Source
-from dxgraph.schema.results import Concept, Relation
+from dxgraph.schema.results import Concept, Relation, SetAside
 from dxgraph.schema.visits import RedFlag, Visit
 
 Answer = Literal["present", "absent", "unsure"]
@@ -100,3 +100,29 @@ class Turn:
     urgent: bool = False
     red_flags: list[RedFlag] = field(default_factory=list)
     note: str = ""
+
+
+@dataclass(frozen=True)
+class LearntInterviews:
+    """What became of the rows in one language, of which the `left_out` have been forgotten.
+
+    The rest counts all that is now learnt in it. `rare` are the interviews whose diagnoses are never given.
+    """
+
+    language: str
+    added: int
+    replaced: int
+    unchanged: int
+    left_out: int
+    interviews: int
+    diagnoses: int
+    findings: int
+    rare: int
+
+
+@dataclass(frozen=True)
+class InterviewsReport:
+    """`set_aside` are the rows that could not be read."""
+
+    languages: list[LearntInterviews]
+    set_aside: list[SetAside]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dxgraph.kb.banks import Banks
 from dxgraph.kb.files import remove
+from dxgraph.kb.interview_bank import InterviewBank
 from dxgraph.kb.manifest import Manifest
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, Workspace
@@ -51,7 +52,8 @@ def forget(
     with _changing(workspace) as previous:
         manifest, removed = previous.manifest, Removed()
         before = Tombstones.of(previous)
-        holdings = Holdings(previous, before, Banks(workspace), request)
+        banks, interviews = Banks(workspace), InterviewBank(workspace)
+        holdings = Holdings(previous, before, [*banks.owners(), *interviews.shelves.owners()], request)
         matches, unmatched = request.match(holdings.sources, holdings.sources_with)
         if not matches:
             raise _no_rows(workspace, manifest, request.no_match("row", holdings.sources))
@@ -70,7 +72,7 @@ def forget(
             shards["tombstones"] = after.store(workspace)
             manifest = _with_inputs(workspace, previous, shards, workers, ray, progress)
         workspace.publish(manifest)
-        removed = replace(removed, lessons=Banks(workspace).purge(after))
+        removed = replace(removed, lessons=banks.purge(after) + interviews.purge(after))
         remove(workspace.vectors)
         purge_replies(workspace, Generation(workspace, manifest))
         trainings = purge_trainings(workspace, Generation(workspace, manifest))
@@ -143,8 +145,9 @@ def _changing(workspace: Workspace) -> Iterator[Generation]:
         if workspace.leftovers():
             remedy += ". If its first build did not finish, delete the folder, or finish it and forget then"
         raise WorkspaceError(f"{workspace.root} holds no finished build", remedy)
-    # An imported workspace has no inputs, but it may have learnt guidance.
-    with workspace.building(importing=current.imported and workspace.guidance.exists()):
+    # An imported workspace has no inputs, but it may have learnt guidance or interviews.
+    has_learnt = workspace.guidance.exists() or workspace.interviews.exists()
+    with workspace.building(importing=current.imported and has_learnt):
         yield Generation(workspace, workspace.current())
 
 

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dxgraph.ingest import values
-from dxgraph.kb.banks import Banks
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Generation, read_shard
 from dxgraph.schema.forgetting import Subject
@@ -22,10 +21,13 @@ _BETWEEN_CELLS = re.compile(r'[,;|\t\r\n:"{}\[\]]')
 
 
 class Holdings:
-    """`sources` has each name under its case-folded one, and `related` is by a tombstone's hash."""
+    """`sources` has each name under its case-folded one, and `related` is by a tombstone's hash.
+
+    `lessons` have the owners of all that has been learnt.
+    """
 
     def __init__(
-        self, generation: Generation, tombstones: Tombstones, banks: Banks, request: Request
+        self, generation: Generation, tombstones: Tombstones, lessons: Iterable[pa.Table], request: Request
     ) -> None:
         targets = request.targets
         self._ids = {id for target in targets if target.kind != "source" for id in target.spellings}
@@ -36,7 +38,7 @@ class Holdings:
         self._hashed_sources = set(tombstones.sources)
         self.sources = dict(tombstones.sources)
         self.related: dict[str, set[str]] = defaultdict(set)
-        self._record_sources = self._read_owners(banks.owners())
+        self._record_sources = self._read_owners(lessons)
         if generation.manifest.imported:  # it can lose nothing but lessons
             return
         records = generation.shards("records").values()
