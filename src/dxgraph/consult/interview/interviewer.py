@@ -8,10 +8,12 @@ from typing import Any
 from dxgraph.consult.interview.conductor import Conductor
 from dxgraph.consult.interview.destinations import Destinations
 from dxgraph.consult.interview.knowledge import Knowledge
+from dxgraph.consult.interview.site import open_site
 from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
 from dxgraph.consult.interview.verifier import GainVerifier
 from dxgraph.consult.rounds.dialogue import in_silence
 from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.kb.workspace import Workspace
 from dxgraph.queries.graph import Graph, triple_tables
 from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.errors import InputError, QueryError
@@ -79,9 +81,10 @@ class Interviewer:
 
 def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:
     tables = triple_tables(graph)
-    sources: list[Knowledge] = []
+    site = None if kb is None else open_site(Workspace(kb))
+    sources: list[Knowledge] = [site] if site else []
     if not sources:
         raise QueryError(
             "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"
         )
-    return Conductor(sources, GainVerifier(), Destinations(tables, listed))
+    return Conductor(sources, GainVerifier(), Destinations(tables, listed), bool(site and site.in_chinese))

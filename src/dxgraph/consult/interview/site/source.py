@@ -41,13 +41,9 @@ def fit(cases: Iterable[InterviewCase]) -> Knowledge:
 
 
 def open_site(workspace: Workspace) -> Site | None:
-    """None if it has learnt too little. Another user, who cannot read the private folder, gets none too."""
+    """None if it has learnt too little."""
     bank = InterviewBank(workspace)
-    try:
-        fits = {language: stored_fit(bank, language) for language in bank.shelves.names()}
-    except PermissionError:
-        return None
-    return _site_of(fits)
+    return _site_of({language: stored_fit(bank, language) for language in bank.shelves.names()})
 
 
 def stored_fit(bank: InterviewBank, language: str) -> Arrays:

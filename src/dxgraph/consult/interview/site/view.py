@@ -127,7 +127,7 @@ class SiteView:
             if having[finding] >= FEWEST_PATIENTS and shares[finding] >= overall[finding]:
                 concept = model.finding_concepts[finding]
                 explanation = line("learnt", self._history.in_chinese).format(
-                    count=having[finding], patients=patients, disease=hypothesis.name, finding=concept.name
+                    count=having[finding], patients=patients, disease=hypothesis.name
                 )
                 reason = InterviewReason(remark.turn, remark.heard.text, concept, _STATUS, explanation)
                 sides[state].setdefault(finding, reason)
