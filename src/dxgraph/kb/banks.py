@@ -1,12 +1,9 @@
 """Each hospital's lessons, in the private folder. They are the truth: every fit can be made from them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
-import portalocker
 import pyarrow as pa
 
 from dxgraph.ingest.identity import row_key
@@ -16,7 +13,7 @@ from dxgraph.kb.files import remove
 from dxgraph.kb.shelves import Intake, Shelves, merged, uncovered
 from dxgraph.kb.tombstones import Tombstones
 from dxgraph.kb.workspace import Workspace
-from dxgraph.schema.errors import InputError, WorkspaceError
+from dxgraph.schema.errors import InputError
 from dxgraph.schema.ids import digest
 from dxgraph.schema.visits import Lesson
 

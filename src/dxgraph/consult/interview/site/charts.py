@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dxgraph.consult.arrays import Floats, Numbers, matrix
+from dxgraph.consult.guidance.narrative import as_record
 from dxgraph.consult.guidance.patient import completed
 from dxgraph.consult.interview.answers import implies
 from dxgraph.consult.interview.site.findings import (
@@ -130,7 +131,7 @@ def _shared(names_by_case: Iterable[Iterable[str]], owners: Sequence[int]) -> li
 def _read(case: InterviewCase, names: Dictionary[int]) -> _Reading:
     """A case with no opening of its own opens with its first complaint."""
     opening, rest = case.opening, "\n".join(case.facts) or case.text
-    first = told_now(opening, names)
+    first = told_now(replace(opening, text=as_record(opening.text)), names)
     own = [one for one in map(meaning_of, case.diagnoses if rest else ()) if not one.is_only_a_symptom]
     # A case's text often ends by giving its diagnosis, which no patient could be asked for.
     later = [one for one in told_now(Visit(rest), names) if not any(implies(one.meaning, it) for it in own)]

@@ -102,5 +102,7 @@ def _regression(features: Matrix, labels: Floats, penalty: float) -> Floats:
         return penalty / 2 * (weights**2).sum() - (labels * logs).sum(dtype=float), (slope * scales).ravel()
 
     start = np.zeros(math.prod(shape))
-    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5})
+    found = optimize.minimize(
+        loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "ftol": 1e-5}
+    )
     return np.asarray(found.x.reshape(shape) * scales, np.float32)

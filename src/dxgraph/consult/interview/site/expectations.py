@@ -30,7 +30,7 @@ class Expectations:
         self.usual = _shares(counts + _ALL_DIAGNOSES * overall)
 
     def given(self, states: States, diagnoses: Numbers) -> Floats:
-        """The site's patients count for more, the more of these answers they share, and the rarer those are."""
+        """The site's patients count for more if they share these answers, above all the rare ones."""
         known = np.flatnonzero(states)
         same = self._states[:, known] == [_LISTED_AS[state] for state in states[known]]
         closeness = same @ np.log1p(_AFFINITY / (1 - _AFFINITY) / np.sqrt(same.mean(axis=0) + 1e-3))
@@ -51,8 +51,8 @@ def yes_or_no(answers: Floats) -> Floats:
 
 
 def information(chances: Floats, answers: Floats) -> Floats:
-    """The bits that each finding's answer tells of the diagnosis. `chances` may have a row for each patient."""
-    bits = -(chances @ -(answers * np.log2(answers)).sum(axis=1))
+    """The bits that each answer tells of the diagnosis. `chances` may have a row for each patient."""
+    bits = chances @ (answers * np.log2(answers)).sum(axis=1)
     for answer in range(answers.shape[1]):
         expected = chances @ answers[:, answer]
         bits -= expected * np.log2(expected)

@@ -92,9 +92,9 @@ class Findings:
         return Heard(name, meaning, state, self._nearest(name, meaning, state))
 
     def _nearest(self, words: str, meaning: Meaning, state: int) -> int | None:
-        """To deny a cough at night is not to deny a cough, so only what is present may be put more broadly."""
+        """To deny a cough at night is not to deny a cough, so only what is present is put more broadly."""
         number = self._numbers.get(spelling_of(words))
-        if number is not None and implies(meaning, self.meanings[number]) == bool(meaning.core):
+        if number is not None and meaning == self.meanings[number]:
             return number
         if not meaning.core or meaning.is_normal:
             return None
@@ -117,7 +117,9 @@ class Findings:
     def implications(self) -> Marks:
         """A row for each finding, marking those that it implies. 黄疸 does not imply 母乳性黄疸."""
         spellings = list(self._numbers)
-        says_more = np.array([[one != other and one in other for other in spellings] for one in spellings], bool)
+        says_more = np.array(
+            [[one != other and one in other for other in spellings] for one in spellings], bool
+        )
         implied = np.array([self.kin(meaning)[0] for meaning in self.meanings], bool)
         return np.asarray(implied & ~says_more | np.eye(len(self), dtype=bool))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dxgraph.consult.guidance.narrative import as_record, brought_in
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.interview.site.findings import (
     ABSENT,
@@ -71,9 +72,11 @@ class Hearing:
 
 def _remarks(findings: Findings, history: History) -> Iterator[Remark]:
     opening = history.opening
-    told = Visit(opening.text, opening.turns, opening.present, opening.absent)
+    told = Visit(as_record(opening.text), opening.turns, opening.present, opening.absent)
     yield from (Remark(0, one) for one in findings.in_visit(told))
     for turn, reply in enumerate(history.replies, 1):
-        yield from (Remark(turn, one) for one in findings.in_visit(Visit(reply.more)) if reply.more)
+        # Elsewhere "my son" is a relative, and not the patient.
+        more = as_record(reply.more) if brought_in(opening.text) or not reply.question.finding else reply.more
+        yield from (Remark(turn, one) for one in findings.in_visit(Visit(more)))
         if reply.question.finding and reply.question.relation == "symptom":
             yield Remark(turn, findings.named(reply.question.finding.name, STATES[reply.answer]), asked=True)

@@ -55,8 +55,7 @@ class SiteView:
         hearing = self._hearing
         if np.isin(hearing.states, (PRESENT, ABSENT)).any():
             return True
-        has_words = self._history.opening.text or any(one.more for one in self._history.replies if one.question.finding)
-        return bool(self._history.replies) and not (hearing.unknown or has_words)
+        return bool(self._history.replies) and not (hearing.unknown or self._history.opening.text)
 
     def _chances(self) -> tuple[Floats, Floats]:
         """If the patient answers as the site's files do, and if a "no" is just a no."""
@@ -85,7 +84,9 @@ class SiteView:
         gains = self._recorded * information(_shares(self._as_recorded[leading]), answers)
         answers = model.expectations.given(hearing.states * (hearing.states == PRESENT), leading)
         gains += (1 - self._recorded) * information(_shares(self._plainly[leading]), yes_or_no(answers))
-        barred = hearing.settled(model.charts.implied) | model.finding_limits.impossible(self._history.opening)
+        barred = hearing.settled(model.charts.implied) | model.finding_limits.impossible(
+            self._history.opening
+        )
         for number in np.argsort(-gains, kind="stable"):
             if not barred[number]:
                 question = question_about(model.finding_concepts[number], in_chinese=self._history.in_chinese)
@@ -132,7 +133,10 @@ class SiteView:
                 reason = InterviewReason(remark.turn, remark.heard.text, concept, _STATUS, explanation)
                 sides[state].setdefault(finding, reason)
         reasons, against = (
-            [side[one] for one in sorted(side, key=lambda one: -shares[one] * math.log(shares[one] / overall[one]))]
+            [
+                side[one]
+                for one in sorted(side, key=lambda one: -shares[one] * math.log(shares[one] / overall[one]))
+            ]
             for side in sides.values()
         )
         return InterviewDiagnosis(hypothesis.id, hypothesis.name, hypothesis.score, reasons, against)
