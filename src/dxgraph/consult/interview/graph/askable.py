@@ -1,20 +1,13 @@
 """Which findings are fit to ask about, and of whom."""
 
-import functools
-import re
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dxgraph.consult.arrays import Floats
 from dxgraph.consult.interview.graph.network import Network
 from dxgraph.language.complaints.meaning import Meaning
 from dxgraph.language.vocabulary import built_in_names
-from dxgraph.schema.visits import Visit
 
 _NEVER = ("male sex", "female sex", "older age", "family history")
 

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from dxgraph.consult.arrays import Floats, Matrix, Numbers, matrix
 from dxgraph.consult.interview.graph.askable import traits_of
-from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.graph.network import Network, asked_by, granted_by
 from dxgraph.consult.interview.graph.weights import weights
+from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.wording import question_about
 from dxgraph.consult.weights import weighed
 from dxgraph.language.complaints.meaning import Meaning
