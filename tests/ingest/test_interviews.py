@@ -15,7 +15,7 @@ LISTED = {
     "id": "a",
     "disease": "感冒",
     "self_report": "孩子咳了两天。",
-    "explicit_symptoms": {"咳嗽": "present", "发热": "absent", "咽痛": "unsure"},
+    "explicit_symptoms": {"咳嗽": "present", "发热": "Ａbsent.", "咽痛": "unsure"},
     "implicit_symptoms": {"流涕": True, "呕吐": False},
 }
 

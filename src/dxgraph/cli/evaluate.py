@@ -4,6 +4,7 @@ examples:
   dxgraph evaluate mentions spans.jsonl --vocab doid.obo
   dxgraph evaluate diagnosis cases.jsonl --kb kb
   dxgraph evaluate guidance visits.jsonl --kb kb
+  dxgraph evaluate interview interviews.jsonl --plot turns.svg
   dxgraph evaluate audit draw --kb kb --sample sample.jsonl --key key.jsonl
   dxgraph evaluate audit score --key key.jsonl --labels labels.jsonl
 """
@@ -12,7 +13,7 @@ import argparse
 from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeAlias
 
-from dxgraph.cli import display, models, options, scores
+from dxgraph.cli import display, models, options, scores, simulation
 from dxgraph.cli.progress import showing_progress
 from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.evaluation import AuditSample
@@ -21,12 +22,12 @@ from dxgraph.schema.jsonl import json_line
 if TYPE_CHECKING:
     Tasks: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 
-_WITH_PROGRESS = ("score_diagnosis", "score_explanations", "score_guidance")
+_WITH_PROGRESS = ("score_diagnosis", "score_explanations", "score_guidance", "score_interview")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     tasks = parser.add_subparsers(metavar="TASK", required=True)
-    for add in (_mentions, _assertion, _diagnosis, _explanations, _guidance, _coverage, _audit):
+    for add in (_mentions, _assertion, _diagnosis, _explanations, _guidance, _interview, _coverage, _audit):
         add(tasks)
 
 
@@ -47,6 +48,10 @@ def _add_cases(task: argparse.ArgumentParser, column: str) -> None:
     task.add_argument(
         "files", nargs="+", metavar="FILE", help=f"rows with text and {column}, or DiReCT notes"
     )
+    _add_graph(task)
+
+
+def _add_graph(task: argparse.ArgumentParser) -> None:
     options.add_neo4j(task, "diagnose from this database")
     task.add_argument("--validated-only", action="store_true", help="leave out the unconfirmed units")
     _add_vocab(task, "the Disease Ontology, to match synonyms, if the workspace lacks it")
@@ -95,6 +100,28 @@ def _guidance(tasks: "Tasks") -> None:
     models.add_guiding_model(task, "score a model that learns each fold")
 
 
+def _interview(tasks: "Tasks") -> None:
+    task = _task(
+        tasks, "interview", "score_interview", "The diagnoses after interviews of simulated patients."
+    )
+    task.add_argument(
+        "files", nargs="+", metavar="FILE", help="symptom lists, facts or texts, with diagnoses"
+    )
+    options.add_kb(task, required=False)
+    _add_graph(task)
+    task.add_argument("--folds", type=options.count, default=5, metavar="N", help="of each file (default: 5)")
+    task.add_argument("--nothing-learnt", action="store_true", help="run lists of symptoms on the graph too")
+    task.add_argument(
+        "--drop-diagnosis-names", action="store_true", help="drop the listed findings that name a diagnosis"
+    )
+    task.add_argument(
+        "--split-texts", action="store_true", help="beside rows with facts, score those without"
+    )
+    options.add_max_turns(task)
+    task.add_argument("--plot", metavar="FILE", help="draw accuracy against turns in this SVG file")
+    simulation.add_patient(task)
+
+
 def _coverage(tasks: "Tasks") -> None:
     task = _task(tasks, "coverage", "score_coverage", "How much of a reference table the graph holds.")
     task.add_argument("file", metavar="FILE", help="rows with a disease, and a finding or a list of them")
@@ -130,6 +157,9 @@ def run(arguments: argparse.Namespace) -> None:
     given = {name: value for name, value in vars(arguments).items() if name not in others}
     if "llm" in given:
         given |= models.chosen(arguments)
+    if arguments.function == "score_interview":
+        given = {name: value for name, value in given.items() if name not in simulation.PERSONA_OPTIONS}
+        given["persona"] = simulation.persona_of(arguments)
     with showing_progress() as progress:
         if arguments.function in _WITH_PROGRESS:
             given["progress"] = progress

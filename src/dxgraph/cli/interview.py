@@ -16,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", type=options.text, default="", help="the patient's first words")
     parser.add_argument("--age", type=options.text, help='years, or as in "3 months"')
     parser.add_argument("--sex", type=options.text, help="female or male")
-    parser.add_argument(
-        "--max-turns", type=options.count, default=10, metavar="N", help="the most questions (default: 10)"
-    )
+    options.add_max_turns(parser)
     options.add_kb(parser, required=False)
     options.add_neo4j(parser, "read this database and not the embedded graph")
     options.add_departments(parser)

@@ -64,6 +64,12 @@ def add_departments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_max_turns(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--max-turns", type=count, default=10, metavar="N", help="the most questions (default: 10)"
+    )
+
+
 def add_extractor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ner", type=text, metavar="MODEL", help="find mentions in records with this spaCy or scispacy model"

@@ -7,6 +7,7 @@ from dxgraph.evaluation.coverage import score_coverage
 from dxgraph.evaluation.diagnosis import score_diagnosis
 from dxgraph.evaluation.explanations import score_explanations
 from dxgraph.evaluation.guidance import score_guidance
+from dxgraph.evaluation.interview.task import score_interview
 from dxgraph.evaluation.mentions import score_mentions
 from dxgraph.schema.evaluation import AuditSample, Estimate, Evaluation, Measure
 
@@ -22,5 +23,6 @@ __all__ = [
     "score_diagnosis",
     "score_explanations",
     "score_guidance",
+    "score_interview",
     "score_mentions",
 ]

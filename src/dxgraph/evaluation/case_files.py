@@ -1,6 +1,5 @@
 """Reads cases from files of rows, and from folders of DiReCT notes."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
@@ -13,7 +12,6 @@ from dxgraph.ingest import values
 from dxgraph.ingest.paths import InputFile
 from dxgraph.ingest.rows import Row, RowError, printable
 from dxgraph.ingest.symptom_lists import CaseColumns, case_in
-from dxgraph.schema.errors import InputError
 from dxgraph.workers.build import OnePathOrMore, as_list
 
 Need = Literal["diagnoses", "options", "differential"]
@@ -24,20 +22,14 @@ _COLUMNS = CaseColumns("id", "diagnoses", "disease", "options", "candidate_disea
 def read_cases(paths: OnePathOrMore, need: Need) -> list[Case]:
     """In the order given. Each file of rows is a group, and so are all the notes under one path."""
     found = [(path, gold.files_of(path)) for path in as_list(paths)]
-    every = [file for _, files in found for file in files]
-    if not every:
-        raise InputError("No cases are given", "Give one file or more")
-    place, times = Counter(file.place for file in every).most_common(1)[0]
-    if times > 1:
-        raise InputError(f"{place} is given twice, and its cases would count twice", "Give it once")
-    names = Counter(file.name for file in every)
+    names = {file.place: name for name, file in gold.named([one for _, own in found for one in own]).items()}
     cases: list[Case] = []
     for path, files in found:
         notes = list(filter(is_note, files))
         cases += cases_of(notes, f"DiReCT {printable(str(path))}")
         for file in files:
             if file not in notes:
-                cases += _rows(file, file.name if names[file.name] == 1 else file.place, need)
+                cases += _rows(file, names[file.place], need)
     return cases
 
 

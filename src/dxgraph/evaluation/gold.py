@@ -3,6 +3,7 @@
 import json
 import math
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from dxgraph.ingest.columns import Columns
 from dxgraph.ingest.paths import InputFile, find_files
 from dxgraph.ingest.reading import read_rows
 from dxgraph.ingest.rows import Row, RowError, file_error_from
+from dxgraph.schema.errors import InputError
 from dxgraph.schema.inputs import BadRow
 
 T = TypeVar("T")
@@ -20,6 +22,17 @@ Span = tuple[int, int]
 
 def files_of(path: Path) -> list[InputFile]:
     return find_files([path], "records").files
+
+
+def named(files: list[InputFile]) -> dict[str, InputFile]:
+    """Each by its name, or by its path if two share one."""
+    if not files:
+        raise InputError("No cases are given", "Give one file or more")
+    place, times = Counter(file.place for file in files).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"{place} is given twice, and its cases would count twice", "Give it once")
+    names = Counter(file.name for file in files)
+    return {file.name if names[file.name] == 1 else file.place: file for file in files}
 
 
 def read_gold(path: Path, columns: Columns, convert: Callable[[Row], T]) -> list[T]:

@@ -2,11 +2,9 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from dxgraph.consult.guidance.adviser import Adviser
 from dxgraph.consult.guidance.conclusion import Assessment, advised, assessed, decided, sent_to
@@ -17,6 +15,7 @@ from dxgraph.consult.guidance.patient import completed
 from dxgraph.consult.guidance.teaching import answered_in, by_hospital, lesson_of, name_of
 from dxgraph.evaluation import gold
 from dxgraph.evaluation.baselines.linear import linear_guidance
+from dxgraph.evaluation.folds import by_folds, folds_of
 from dxgraph.evaluation.guidance_model import ModelTrial
 from dxgraph.evaluation.guidance_scores import Answers, Scored, measures
 from dxgraph.ingest.paths import find_files
@@ -97,7 +96,8 @@ def score_guidance(
         trial = None
         if assistant:
             trial = ModelTrial(assistant, adviser, hospital.cases, hospital.lessons, progress)
-        in_folds = functools.partial(_in_folds, _folds(rows, folds, seed), progress, f"learn {name}")
+        own_folds = folds_of(list(map(_owner, rows)), folds, seed)
+        in_folds = functools.partial(by_folds, own_folds, progress, f"learn {name}")
         try:
             scored.append(_scored(hospital, trial, None if nothing_learnt else in_folds, ablations))
         except CapReachedError as error:
@@ -175,24 +175,9 @@ def _read(files: OnePathOrMore, given: tuple[str, ...]) -> dict[str, tuple[tuple
     return groups
 
 
-def _owner(row: VisitRow) -> object:
-    return (row.source, row.patient) if row.patient else row.visit
-
-
-def _folds(rows: Sequence[VisitRow], count: int, seed: int) -> list[int]:
+def _owner(row: VisitRow) -> Hashable:
     """One patient's visits, or copies of one visit, fall in the same fold."""
-    owners = {owner: at for at, owner in enumerate(dict.fromkeys(map(_owner, rows)))}
-    order = np.random.default_rng(seed).permutation(len(owners))
-    return [int(order[owners[_owner(row)]]) % count for row in rows]
-
-
-def _in_folds(folds: list[int], progress: Progress, stage: str, answer: _Answering) -> Answers:
-    found: dict[int, tuple[str, ...]] = {}
-    for fold in range(max(folds) + 1):
-        held = [at for at, own in enumerate(folds) if own == fold]
-        found |= zip(held, answer([at for at, own in enumerate(folds) if own != fold], held), strict=True)
-        progress(stage, fold + 1, max(folds) + 1)
-    return [found[at] for at in range(len(folds))]
+    return (row.source, row.patient) if row.patient else row.visit
 
 
 def _guided(hospital: _Hospital, parts: Parts, taught: Sequence[int], held: Sequence[int]) -> Answers:

@@ -125,7 +125,7 @@ def states(row: Row, *columns: str) -> dict[str, Answer]:
             continue
         for name, state in _fields(value).items():
             if state is not None:  # Parquet gives every row the keys of all
-                given[values.collapse(values.repair(name))] = str(state).strip().casefold()
+                given[values.collapse(values.repair(name))] = _plain(str(state).strip())
     if not set(given.values()) <= _PRESENT | _ABSENT | _UNKNOWN:
         raise RowError('a symptom has a state that is not known. Give "present", "absent" or "unsure"')
     if any(len(name) > LONGEST_NAME * 5 for name in given):
@@ -190,4 +190,8 @@ def sex(row: Row) -> Sex | None:
 
 
 def _as_typed(row: Row, column: str) -> str:
-    return unicodedata.normalize("NFKC", values.label(row, column)).casefold().rstrip(".。")
+    return _plain(values.label(row, column))
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".。")

@@ -32,12 +32,16 @@ def _built_in_hpo() -> pa.Table:
 
 @functools.cache
 def built_in_lexicon() -> Lexicon:
-    return Lexicon(build_lexicon([], []))
+    return Lexicon(_tables([read_obo(builtin_hpo_path())], []))
 
 
 def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle]) -> LexiconTables:
     """A vocabulary's term replaces the built-in HPO's term with the same id."""
-    drafts = merge_vocabularies([_built_in_hpo(), *vocabularies])
+    return _tables([_built_in_hpo(), *vocabularies], titles)
+
+
+def _tables(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle]) -> LexiconTables:
+    drafts = merge_vocabularies(vocabularies)
     topics = link_titles(drafts, sorted(titles, key=lambda title: title.title))
     current = {alias: draft.id for draft in drafts.by_id.values() for alias in sorted(draft.aliases)}
     current |= {id: id for id in drafts.by_id}

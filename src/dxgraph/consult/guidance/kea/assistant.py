@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from dxgraph.consult.guidance.kea.wording import Masker
 from dxgraph.consult.rounds.dialogue import Dialogue
-from dxgraph.language.lexicon_builder import built_in_lexicon
+from dxgraph.language.lexicon import Lexicon
+from dxgraph.language.lexicon_builder import build_lexicon
 from dxgraph.models.encoder import Encoder, load_encoder
 from dxgraph.models.hub import canonical
 from dxgraph.schema.calls import CallLimits
@@ -59,4 +60,4 @@ def open_assistant(
 @functools.cache
 def _masker() -> Masker:
     """Not with the graph's lexicon, so that a prompt, and with it a cached reply, outlasts a build."""
-    return Masker(built_in_lexicon())
+    return Masker(Lexicon(build_lexicon([], [])))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from dxgraph.consult.interview.history import History
-from dxgraph.consult.interview.knowledge import Knowledge, View
+from dxgraph.consult.interview.knowledge import View
 from dxgraph.consult.interview.site.model import METHOD, Model, fitted, is_usable
 from dxgraph.consult.interview.site.view import SiteView
 from dxgraph.kb.bank_files import Arrays
@@ -33,7 +33,7 @@ class Site:
         return max((SiteView(model, history) for model in own_first), key=lambda one: one.fit)
 
 
-def fit(cases: Iterable[InterviewCase]) -> Knowledge:
+def fit(cases: Iterable[InterviewCase]) -> Site:
     """In memory: what `learn interviews` would make of them."""
     if site := _site_of({language: fitted(own) for language, own in by_language(cases).items()}):
         return site

@@ -1,0 +1,1 @@
+"""Scores interviews of simulated patients."""
