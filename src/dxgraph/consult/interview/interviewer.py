@@ -12,12 +12,14 @@ from dxgraph.consult.interview.knowledge import Knowledge
 from dxgraph.consult.interview.simulation.patient import Patient, interviewed
 from dxgraph.consult.interview.simulation.rules import RulePatient
 from dxgraph.consult.interview.simulation.script import script_of
+from dxgraph.consult.interview.site import open_site
 from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
 from dxgraph.consult.interview.verifier import GainVerifier
 from dxgraph.consult.rounds.dialogue import Talk, UnusableReplyError, in_silence
 from dxgraph.ingest.interviews import read_interviews
 from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.visits_lists import Departments, read_departments
+from dxgraph.kb.workspace import Workspace
 from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.errors import InputError, QueryError
@@ -120,7 +122,8 @@ def _failed(id: str | int, error: str) -> SimulatedRow:
 
 def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:
     tables = triple_tables(graph)
-    sources: list[Knowledge] = []
+    site = None if kb is None else open_site(Workspace(kb))
+    sources: list[Knowledge] = [site] if site else []
     content = whole(graph)
     if len(content.units) or len(tables.symptoms):
         sources.append(GraphKnowledge(content, tables))
@@ -128,4 +131,4 @@ def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[st
         raise QueryError(
             "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"
         )
-    return Conductor(sources, GainVerifier(), Destinations(tables, listed))
+    return Conductor(sources, GainVerifier(), Destinations(tables, listed), bool(site and site.in_chinese))
