@@ -7,7 +7,7 @@ from typing import Literal
 from dxgraph.language.lexicon import Concept, Lexicon
 from dxgraph.language.records.age import stated_age
 
-_OLDER_FROM = 65
+OLDER_FROM = 65
 _OPENING_CHARS = 400
 _SEX = r"(?P<sex>(?P<male>man|male|boy|gentleman)|woman|female|girl|lady)\b"
 _SEX_AFTER_AGE = re.compile(rf"(?i)\b(?:old|y/?o)\b[\s,]+(?:[\w-]+[\s,]+){{0,3}}?{_SEX}")
@@ -29,7 +29,7 @@ class Patient:
 
 def patient_in(text: str) -> Patient:
     opening, age = text[:_OPENING_CHARS], stated_age(text)
-    traits = {"older age": age[1]} if age and age[0] >= _OLDER_FROM else {}
+    traits = {"older age": age[1]} if age and age[0] >= OLDER_FROM else {}
     sex: Literal["female", "male"] | None = None
     if named := _SEX_AFTER_AGE.search(opening) or _SEX_FIRST.match(opening):
         sex = "male" if named["male"] else "female"

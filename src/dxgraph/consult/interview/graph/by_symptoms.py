@@ -7,8 +7,9 @@ import numpy as np
 from dxgraph.consult.atlas import Atlas
 from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Heard, Inquiry
 from dxgraph.consult.interview.graph.network import Network
-from dxgraph.consult.interview.graph.remarks import Remark, remarks_in
+from dxgraph.consult.interview.graph.remarks import REMARKS_KEPT, Remark, remarks_in
 from dxgraph.consult.interview.graph.repertoire import Repertoire
+from dxgraph.consult.interview.graph.topics import finely
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.symptoms.complaint import Told, once, told_in
 from dxgraph.consult.symptoms.diagnoses import SymptomDiagnoser
@@ -19,7 +20,8 @@ from dxgraph.schema.results import Concept, Relation
 from dxgraph.schema.triples import TripleTables
 from dxgraph.schema.visits import Visit
 
-_REMARKS_KEPT = 2048
+# Rows of tables are all rated nearly certain, which no patient bears out.
+_OF_A_ROW = 0.6
 
 
 class BySymptoms:
@@ -32,11 +34,11 @@ class BySymptoms:
             findings.ids,
             findings.number,
             findings.names,
-            findings.meanings,
+            [finely(one, shown[1]) for one, shown in zip(findings.meanings, findings.shown, strict=True)],
             [()] * len(findings),
             catalogue.finding,
             catalogue.disease,
-            0.6 * catalogue.strength,
+            _OF_A_ROW * catalogue.strength,
             np.ones(len(catalogue.finding), bool),
             np.zeros(len(catalogue.finding), int),
             catalogue.diseases.ids,
@@ -44,7 +46,7 @@ class BySymptoms:
             self._described,
         )
         self.repertoires = [Repertoire(network, in_chinese=chinese) for chinese in (False, True)]
-        self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
+        self._read = functools.lru_cache(REMARKS_KEPT)(self._read_anew)
 
     def view(self, history: History) -> Inquiry:
         said = [
@@ -69,8 +71,8 @@ class BySymptoms:
             hypotheses,
             leaders,
             weighing.scores[leaders],
-            Heard(meanings={one.meaning for _, one in said if one.weight > 0}),
-            Heard(meanings={one.meaning for _, one in said if one.weight < 0}),
+            Heard(meanings={finely(one.meaning, one.text) for _, one in said if one.weight > 0}),
+            Heard(meanings={finely(one.meaning, one.text) for _, one in said if one.weight < 0}),
             functools.partial(self._explained, weighing, said),
         )
 
@@ -93,16 +95,7 @@ class BySymptoms:
             remark = next(
                 remark for remark, one in said if one.text == match.text and (one.weight > 0) == is_present
             )
-            ground = self._diagnoser.ground(match, disease, {match.text: 0})
-            return InterviewReason(
-                remark.turn,
-                remark.words or match.text,
-                ground.finding,
-                ground.status,
-                ground.explanation,
-                ground.unit,
-                ground.sources,
-            )
+            return remark.as_reason(self._diagnoser.ground(match, disease, {match.text: 0}))
 
         return InterviewDiagnosis(
             hypothesis.id,

@@ -1,33 +1,29 @@
 """Hypotheses from a graph's units, for a patient who speaks English."""
 
-import bisect
 import functools
-import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
-from dxgraph.consult.arrays import Numbers
-from dxgraph.consult.case import Case, Clue, read_case
-from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Heard, Inquiry
-from dxgraph.consult.interview.graph.network import Network, asked_by
-from dxgraph.consult.interview.graph.remarks import Remark, remarks_in
+from dxgraph.consult.arrays import Floats, saturated
+from dxgraph.consult.interview.graph.hearing import Hearing, Transcript
+from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Inquiry
+from dxgraph.consult.interview.graph.network import Network
 from dxgraph.consult.interview.graph.repertoire import Repertoire
-from dxgraph.consult.interview.graph.topics import finely, meant_by
+from dxgraph.consult.interview.graph.topics import meant_by
+from dxgraph.consult.interview.graph.weights import weights
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.kinship import folded
 from dxgraph.consult.ranker import Ranker, Reading
-from dxgraph.consult.symptoms.complaint import Told, told_in
 from dxgraph.consult.terms import terms_in
-from dxgraph.language.complaints.glossary import Dictionary
-from dxgraph.language.records.demographics import Patient
-from dxgraph.schema.diagnosis import Ground
-from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis, InterviewReason
+from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis
 from dxgraph.schema.results import Concept, Relation
-from dxgraph.schema.visits import Visit
 
-_REMARKS_KEPT = 2048
+# No more than this are searched for a reason in their explanations, which is slow.
+_MOST_BY_WORDS = 12
+_HALF, _BY_LENGTH = 2.0, 0.8
 
 
 class ByUnits:
@@ -49,149 +45,84 @@ class ByUnits:
             softmax(ranker.read("").scores),
             self._described,
         )
-        self.repertoire = Repertoire(network, in_chinese=False)
-        topics = reversed(self.repertoire.topics)
-        self._by_meaning = {asked_by(one.meaning): one.finding for one in topics if one.finding is not None}
-        self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
+        self.repertoire = Repertoire(network, in_chinese=False, mentioned=self._mentioned)
+        self._hearing = Hearing(atlas, self.repertoire)
 
     def view(self, history: History) -> Inquiry:
-        remarks = list(remarks_in(history))
-        parts = [self._read(one.text, one.is_present, one.finding) for one in remarks]
-        starts = list(itertools.accumulate((len(one.text) + 1 for one in remarks), initial=0))
-        reading = self._ranker.weigh(_joined([case for case, _ in parts], starts, history.opening))
-        scored = self._ranker.compared(reading, self._supported(reading))
-        diseases, chances = np.array([*scored], int), softmax([*scored.values(), -1e9])[:-1]
-        present, denied = self._heard(reading, [one for _, told in parts for one in told])
+        transcript = self._hearing.transcript(history)
+        reading = self._weighed(transcript)
+        chances = self._chances(reading)
         return Inquiry(
             self.repertoire,
             history,
-            self._hypotheses(dict(zip(diseases[:LEADERS].tolist(), chances.tolist(), strict=False))),
-            diseases[:LEADERS],
-            chances[:LEADERS],
-            present,
-            denied,
-            functools.partial(self._explained, reading, remarks, starts),
+            self._hypotheses(reading, chances),
+            np.array([*chances], int),
+            np.array([*chances.values()]),
+            *self._hearing.heard(transcript, reading.weighing.evidence),
+            functools.partial(self._explained, reading, transcript),
         )
 
-    def _supported(self, reading: Reading) -> Numbers:
-        possible = 1 - self._ranker.scales.traits.impossible(reading.case.patient)
-        return np.flatnonzero(reading.weighing.shares_something * possible)
+    def _weighed(self, transcript: Transcript) -> Reading:
+        """A case report denies what its author wants thought of, but a patient's own no says more."""
+        reading = self._ranker.weigh(transcript.case)
+        scores, strength = reading.scores.copy(), self._ranker.scales.links.strength
+        for one in reading.weighing.evidence:
+            if one.kind == "denied" and transcript.remark_at(one.clue.start).is_present is False:
+                scores[one.matches.diseases] += np.log1p(
+                    -weights("evidence")["no"] * strength[one.matches.units]
+                )
+        return replace(reading, scores=scores)
 
-    def _hypotheses(self, chances: dict[int, float]) -> list[Hypothesis]:
+    def _chances(self, reading: Reading) -> dict[int, float]:
+        """Of the leading diseases, best first."""
+        is_possible = self._ranker.scales.traits.impossible(reading.case.patient) == 0
+        supported = np.flatnonzero(is_possible & (reading.weighing.shares_something > 0))
+        leaders = supported[np.argsort(-reading.scores[supported], kind="stable")[:LEADERS]]
+        scored, scores = self._ranker.compared(reading, leaders), reading.scores.copy()
+        scores[[*scored]] = [*scored.values()]
+        return dict(zip(scored, np.exp(scores[[*scored]] - logsumexp(scores)).tolist(), strict=True))
+
+    def _hypotheses(self, reading: Reading, chances: dict[int, float]) -> list[Hypothesis]:
         diseases = self._ranker.atlas.diseases
         found = [
             Hypothesis(diseases.ids[one], diseases[one].name, sum(chances[each] for each in (one, *similar)))
-            for one, similar in folded(diseases, chances, LISTED).items()
+            for one, similar in folded(diseases, _with_a_reason(reading, chances), LISTED).items()
         ]
         return sorted(found, key=lambda one: -one.score)
 
-    def _read_anew(
-        self, text: str, is_present: bool | None, finding: Concept | None
-    ) -> tuple[Case, list[Told]]:
-        atlas = self._ranker.atlas
-        if finding and finding.id in atlas.findings.number:
-            case = Case(text, Patient(None, None, {}), [Clue(0, len(text), (finding.id,), terms_in(text))])
-            told = [Told(text, 0, len(text), meant_by(text), 1, None)]
-        else:
-            case = read_case(atlas.lexicon, text)
-            told = [
-                replace(one, meaning=finely(one.meaning, one.text))
-                for one in told_in(Visit(text), Dictionary())
-            ]
-            self._add_lay_words(case, told)
-        if is_present is False:
-            return Case(text, case.patient, denied=case.present), [replace(one, weight=-1) for one in told]
-        return case, told
-
-    def _add_lay_words(self, case: Case, told: list[Told]) -> None:
-        """ "My tummy hurts" names no finding, but means one."""
-        findings = self._ranker.atlas.findings
-        named = [
-            one
-            for one in (*case.present, *case.denied)
-            if one.concepts and one.concepts[0] in findings.number
-        ]
-        for one in told:
-            finding = self._by_meaning.get(asked_by(one.meaning), self._by_meaning.get(one.meaning.core))
-            start, end = one.start or 0, one.end or 0
-            if (
-                finding is not None
-                and abs(one.weight) == 1
-                and not any(c.start <= start and end <= c.end for c in named)
-            ):
-                clue = Clue(start, end, (findings.ids[finding],), terms_in(findings[finding].name))
-                (case.present if one.weight > 0 else case.denied).append(clue)
-
-    def _heard(self, reading: Reading, told: list[Told]) -> tuple[Heard, Heard]:
-        case, network = reading.case, self.repertoire.network
-        present = {
-            network.number[id] for clue in case.present for id in clue.concepts if id in network.number
-        }
-        present |= {
-            one.finding
-            for one in reading.weighing.evidence
-            if one.kind == "paraphrases" and one.finding is not None
-        }
-        denied = {
-            network.number[id] for clue in case.denied for id in clue.concepts[:1] if id in network.number
-        }
-        return (
-            Heard(present, {one.meaning for one in told if one.weight > 0}),
-            Heard(
-                denied,
-                {one.meaning for one in told if one.weight < 0} | {network.meanings[one] for one in denied},
-            ),
-        )
-
     def _explained(
-        self, reading: Reading, remarks: list[Remark], starts: list[int], hypothesis: Hypothesis
+        self, reading: Reading, transcript: Transcript, hypothesis: Hypothesis
     ) -> InterviewDiagnosis:
-        def reason(ground: Ground) -> InterviewReason:
-            remark = remarks[bisect.bisect_right(starts, ground.start) - 1]
-            return InterviewReason(
-                remark.turn,
-                remark.words or ground.text,
-                ground.finding,
-                ground.status,
-                ground.explanation,
-                ground.unit,
-                ground.sources,
-            )
-
         disease, grounds = self._ranker.atlas.diseases.number[hypothesis.id], reading.grounds
-        return InterviewDiagnosis(
-            hypothesis.id,
-            hypothesis.name,
-            hypothesis.score,
-            [reason(one) for one in grounds.reasons(disease) if one.match != "trait"],
-            [reason(one) for one in grounds.against(disease)],
+        reasons, against = (
+            [transcript.remark_at(one.start).as_reason(one) for one in own if one.match != "trait"]
+            for own in (grounds.reasons(disease), grounds.against(disease))
         )
+        return InterviewDiagnosis(hypothesis.id, hypothesis.name, hypothesis.score, reasons, against)
+
+    def _mentioned(self, name: str) -> Floats:
+        """From 0 to 1, how often each disease's passages use all the words of a name."""
+        scales = self._ranker.scales
+        terms, lengths = terms_in(name), scales.profiles.lengths
+        known = scales.terms.known(terms)
+        if not terms or len(known) < len(terms):
+            return np.zeros(len(lengths))
+        counts = scales.profiles.counts[:, known].toarray().min(axis=1)
+        return saturated(counts, lengths / lengths.mean(), half=_HALF, by_length=_BY_LENGTH)
 
     def _described(self, unit: int, _in_chinese: bool) -> tuple[Concept, Relation, Concept, str]:
         atlas = self._ranker.atlas
         finding, disease = atlas.findings[int(atlas.finding[unit])], atlas.diseases[int(atlas.disease[unit])]
-        return (
-            finding,
-            atlas.relation(unit),
-            disease,
-            "validated" if atlas.is_validated[unit] else "unconfirmed",
-        )
+        status = "validated" if atlas.is_validated[unit] else "unconfirmed"
+        return finding, atlas.relation(unit), disease, status
 
 
-def _joined(cases: list[Case], starts: list[int], opening: Visit) -> Case:
-    """A line for each."""
-    whole = Case("\n".join(case.text for case in cases), _patient(opening))
-    for case, by in zip(cases, starts, strict=False):
-        whole.present.extend(replace(one, start=one.start + by, end=one.end + by) for one in case.present)
-        whole.denied.extend(replace(one, start=one.start + by, end=one.end + by) for one in case.denied)
-        whole.phrases.extend(
-            [replace(one, start=one.start + by, end=one.end + by) for one in phrase]
-            for phrase in case.phrases
-        )
-    return whole
-
-
-def _patient(opening: Visit) -> Patient:
-    age = None if opening.age is None else int(opening.age)
-    traits = [f"{opening.sex} sex"] * bool(opening.sex) + ["older age"] * ((age or 0) >= 65)
-    return Patient(age, opening.sex, dict.fromkeys(traits, (0, 0)))
+def _with_a_reason(reading: Reading, diseases: Iterable[int]) -> Iterator[int]:
+    features, searched = reading.weighing.features, 0
+    for disease in diseases:
+        if features["findings"][disease] or features["paraphrases"][disease]:
+            yield disease
+        elif searched < _MOST_BY_WORDS:
+            searched += 1
+            if any(one.match != "trait" for one in reading.grounds.reasons(disease)):
+                yield disease

@@ -10,15 +10,16 @@ from scipy.special import entr
 from dxgraph.consult.arrays import Floats, Numbers
 from dxgraph.consult.interview.graph.repertoire import Marks, Repertoire
 from dxgraph.consult.interview.graph.topics import meant_by
-from dxgraph.consult.interview.graph.weights import weights
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.interview.knowledge import ANCHORS, LEAST_RIVAL, Edge, Probe
 from dxgraph.language.complaints.meaning import Meaning
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis
 
-LEADERS = 60
+LEADERS = 100
 LISTED = 10
 _SUREST = 0.95
+# How far a disease has a topic that it has no link to.
+BY_CHANCE = 0.003
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Inquiry:
         return self.explain(hypothesis)
 
     def probes(self) -> Iterator[Probe]:
+        if not self.hypotheses:
+            return
         topics = np.flatnonzero(self.open_topics() & self._in_subgraph())
         gains = self._gains(topics)
         for at in np.argsort(-gains, kind="stable").tolist():
@@ -63,10 +66,10 @@ class Inquiry:
         return edges
 
     def open_topics(self) -> Marks:
-        """Not known, implied or impossible. Who is unsure of a finding is unsure of its narrower forms."""
-        repertoire = self.repertoire
+        """Not known, implied, impossible or a diagnosis. Who is unsure of a finding is so of its forms."""
+        repertoire, visit = self.repertoire, self.history.as_visit()
         asked = [reply.question.finding for reply in self.history.replies if reply.answer != "present"]
-        number = repertoire.network.number
+        number, leading = repertoire.network.number, {one.id for one in self.hypotheses}
         unsettled = Heard(
             self.denied.findings | {number[one.id] for one in asked if one and one.id in number},
             self.denied.meanings | {meant_by(one.name) for one in asked if one},
@@ -74,6 +77,8 @@ class Inquiry:
         return ~(
             repertoire.broader(self.present.findings, self.present.meanings)
             | repertoire.narrower(unsettled.findings, unsettled.meanings)
+            | repertoire.named_in(". ".join([visit.text, *visit.present, *visit.absent]))
+            | np.array([one.kind == "past" and one.concept.id in leading for one in repertoire.topics], bool)
             | repertoire.limits.impossible(self.history.opening)
         )
 
@@ -104,14 +109,13 @@ class Inquiry:
         return self.repertoire.of_findings(np.unique(self.repertoire.network.finding[links]).tolist())
 
     def _gains(self, topics: Numbers) -> Floats:
-        repertoire, by = self.repertoire, weights("choice")
+        """What a yes or a no tells of the leaders, and what a patient who says yes is likely to add."""
+        repertoire = self.repertoire
         chances = self.chances / self.chances.sum()
-        has = repertoire.has[self.leaders][:, topics].toarray()
-        yes = np.minimum(
-            repertoire.ease[topics] * (has + by["by chance"]), _SUREST
-        )
+        has = repertoire.has[self.leaders].toarray()[:, topics]
+        yes = np.minimum(repertoire.ease[topics] * (has + BY_CHANCE), _SUREST)
         expected = chances @ yes
-        return np.asarray(_bits(expected) - chances @ _bits(yes) + by["detail"] * expected)
+        return np.asarray(_bits(expected) - chances @ _bits(yes) + repertoire.detail[topics] * expected)
 
 
 def _bits(chance: Floats) -> Floats:

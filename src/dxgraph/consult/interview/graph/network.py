@@ -14,7 +14,7 @@ from dxgraph.schema.results import Concept, Relation
 
 @dataclass(frozen=True)
 class Network:
-    """`ids` to `ancestors` are of findings, and `finding` to `records` of links, which are in order of disease.
+    """`ids` to `ancestors` are of findings, and `finding` to `records` of links, in order of disease.
 
     `described` gives a link's finding, relation, disease and status, in Chinese or not.
     """

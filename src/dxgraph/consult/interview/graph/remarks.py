@@ -1,10 +1,19 @@
 """Cuts a history into the things that were said, so that each is read once."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dxgraph.consult.interview.history import History, Reply
+from dxgraph.schema.diagnosis import Ground
+from dxgraph.schema.interviews import InterviewReason
 from dxgraph.schema.results import Concept
+
+# How many readings stay in memory, of all interviews together.
+REMARKS_KEPT = 1024
+
+_NEW_CLAUSE = re.compile(r"[^\w\s'’]|\b(?:but|and|though)\b|但是?|不过", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -16,6 +25,12 @@ class Remark:
     is_present: bool | None = None
     finding: Concept | None = None
     words: str = ""
+
+    def as_reason(self, ground: Ground) -> InterviewReason:
+        words = self.words or ground.text
+        return InterviewReason(
+            self.turn, words, ground.finding, ground.status, ground.explanation, ground.unit, ground.sources
+        )
 
 
 def remarks_in(history: History) -> Iterator[Remark]:
@@ -29,16 +44,14 @@ def remarks_in(history: History) -> Iterator[Remark]:
         finding = reply.question.finding
         if finding and reply.answer != "unsure":
             yield Remark(turn, finding.name, reply.answer == "present", finding, reply.words)
-        if reply.more and not _only_doubts(reply):
-            yield Remark(turn, reply.more)
+        if news := _news_in(reply).strip():
+            yield Remark(turn, news)
 
 
-def _only_doubts(reply: Reply) -> bool:
-    """True of "I'm not sure about a rash", whose last words are no news of one."""
-    said = reply.words.strip()
-    before = said[: len(said) - len(reply.more)].rstrip()
-    return (
-        reply.answer == "unsure"
-        and before[-1:].isalpha()
-        and not before.lower().endswith(("but", "though", "and", "但", "但是", "不过"))
-    )
+def _news_in(reply: Reply) -> str:
+    """A doubt runs to the end of its clause: "I'm not sure about a rash" tells of none."""
+    words = unicodedata.normalize("NFKC", reply.words).strip()
+    doubt = _NEW_CLAUSE.split(words.removesuffix(reply.more))[-1].strip()
+    if reply.answer != "unsure" or not reply.question.finding or not doubt:
+        return reply.more
+    return "".join(_NEW_CLAUSE.split(reply.more, maxsplit=1)[1:])

@@ -1,6 +1,6 @@
 """The topics that can be asked about, and how far each disease has them in any form."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
 import numpy as np
@@ -14,6 +14,7 @@ from dxgraph.consult.interview.graph.weights import weights
 from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.wording import question_about
 from dxgraph.consult.weights import weighed
+from dxgraph.language.complaints.glossary import keys_of
 from dxgraph.language.complaints.meaning import Meaning
 from dxgraph.schema.interviews import Question
 from dxgraph.schema.results import Relation
@@ -27,14 +28,18 @@ class Repertoire:
     """For one language. Its arrays have a column for each topic.
 
     `forms` has a row for each finding, and marks the topics that it is a form of. `has` has a row for each
-    disease, and `usual` is its mean. `ease` is how readily a patient whose disease has a topic says so.
+    disease, and `usual` is its mean. `ease` is how readily a patient whose disease has a topic says so,
+    and `detail` the bits that their further words are then expected to tell.
     """
 
-    def __init__(self, network: Network, *, in_chinese: bool) -> None:
+    def __init__(
+        self, network: Network, *, in_chinese: bool, mentioned: Callable[[str], Floats] | None = None
+    ) -> None:
         self.network, self._in_chinese = network, in_chinese
         self.topics = topics = topics_in(network, in_chinese=in_chinese)
         self._asked = [asked_by(topic.meaning) for topic in topics]
         self._granted = [granted_by(topic.meaning) for topic in topics]
+        self._keys = [_spelt(one.concept.name) if one.meaning.rest else "" for one in topics]
         self._lineages = [
             set() if one.finding is None else {one.finding, *network.ancestors[one.finding]} for one in topics
         ]
@@ -44,8 +49,15 @@ class Repertoire:
         self.has = matrix(network.disease, network.finding, doubt, shape) @ self.forms
         self.has.data = -np.expm1(-self.has.data)
         self.usual: Floats = network.prior @ self.has
+        if mentioned:  # texts say more than their units hold
+            columns = [
+                sparse.csc_array(mentioned(one.concept.name)[:, None], dtype=np.float32) for one in topics
+            ]
+            self.has = sparse.csr_array((self.has + sparse.hstack(columns)) / 2)
         self.features = self._features()
-        self.ease = np.exp(weighed(self.features, weights("ease")))
+        readiness = [weights("readiness").get(topic.concept.name, 0) for topic in topics]
+        self.ease = np.exp(weighed(self.features, weights("ease")) + readiness)
+        self.detail = np.array([weights("detail")[topic.kind] for topic in topics])
         self.limits = Limits([topic.concept.name for topic in topics])
 
     def question(self, topic: int) -> Question:
@@ -75,6 +87,11 @@ class Repertoire:
             bool,
         )
 
+    def named_in(self, words: str) -> Marks:
+        """Only those with a word that the glossary lacks, as it reads the others in their context."""
+        keys = _spelt(words)
+        return np.array([bool(key) and key in keys for key in self._keys], bool)
+
     def _features(self) -> dict[str, Floats]:
         network = self.network
 
@@ -88,6 +105,10 @@ class Repertoire:
         # How often records show it, for what texts say of it, against the mean. Zero if there are no records.
         shown = np.log((records + 1) / (links * records.sum() / (links.sum() or 1) + 1))
         return kinds | {"usual": np.log(self.usual + 1e-4), "shown": shown}
+
+
+def _spelt(words: str) -> str:
+    return f" {' '.join(key.strip() for key in keys_of(words))} "
 
 
 def _forms(network: Network, topics: Sequence[Topic]) -> Matrix:

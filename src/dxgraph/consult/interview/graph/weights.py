@@ -1,4 +1,4 @@
-"""The interviewer's weights. `benchmarks/tune_interview.py` fits those of `ease`."""
+"""The interviewer's weights. `benchmarks/tune_interview.py` fits those of `ease` and `readiness`."""
 
 import functools
 import tomllib
@@ -9,5 +9,5 @@ WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.toml"
 
 
 @functools.cache
-def weights(section: Literal["ease", "choice"]) -> dict[str, float]:
+def weights(section: Literal["evidence", "detail", "ease", "readiness"]) -> dict[str, float]:
     return dict(tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))[section])
