@@ -78,6 +78,14 @@ def test_a_table_holds_lists_and_facts_in_cells(read):
     assert told.facts == ("A boy.", "He coughs; it is dry.")
 
 
+@pytest.mark.parametrize(
+    "cell", ['{"rash":\u00a0"no", "cough": "yes"}', "rash: no | cough", "rash：无；cough"]
+)
+def test_a_typed_cell_keeps_its_states(read, cell):
+    [(_, case)] = read([{"implicit_symptoms": cell}])
+    assert case.hidden == {"rash": "absent", "cough": "present"}
+
+
 def test_front_matter_is_no_part_of_a_case(read):
     [(_, case)] = read("---\ndiagnosis: gout\n---\nHis toe hurts.\n", "case.md", with_answers=True)
     assert (case.text, case.diagnoses) == ("His toe hurts.", ("gout",))
@@ -88,6 +96,7 @@ def test_front_matter_is_no_part_of_a_case(read):
     [
         ({"explicit_symptoms": "", "implicit_symptoms": None}, "the case is empty"),
         ({"implicit_symptoms": {"cough": "often"}}, "a state that is not known"),
+        ({"implicit_symptoms": '{"cough": "absent", “rash”: "no"}'}, "not valid JSON"),
         ({"facts": [["nested"]]}, "flat list"),
         ({"text": "x " * 20_000}, "over 20,000 characters"),
     ],

@@ -20,6 +20,7 @@ OLDEST = 130
 
 _LONGEST_LITERAL = 100_000
 _LITERAL = re.compile(r"""\[\s*+[{\["']|\{\s*+["'}]|\[\s*+\]""")
+_KEY = re.compile(r"""\{\s*+["'“‘][^{}:：]{1,500}[:：]""")
 _COMMA = re.compile("[,，、]")
 _TYPED_LIST = r"[、；]|[,，](?!\d)(?![^(（]*[)）])"  # not in "38,5" or in brackets
 _SPEAKER_KEYS = ("speaker", "role", "from")
@@ -117,11 +118,15 @@ def states(row: Row, *columns: str) -> dict[str, Answer]:
     """Each symptom of the columns, of which a later one wins."""
     given: dict[str, str] = {}
     for column in columns:
-        value = _structured(row.values.get(column))
-        if column == "absent_symptoms" or not isinstance(value, dict | tuple):
-            given |= dict.fromkeys(
-                _listed(row, column), "absent" if column == "absent_symptoms" else "present"
+        cell = row.values.get(column)
+        value = _structured(values.collapse(cell) if isinstance(cell, str) else cell)
+        if isinstance(value, str) and _KEY.search(value):
+            raise RowError(
+                f'`{column}` holds an object that is not valid JSON. Write it as {{"cough": "absent"}}'
             )
+        if column == "absent_symptoms" or not isinstance(value, dict | tuple):
+            usual = "absent" if column == "absent_symptoms" else "present"
+            given |= (_with_state(item, usual) for item in _listed(row, column))
             continue
         for name, state in _fields(value).items():
             if state is not None:  # Parquet gives every row the keys of all
@@ -135,6 +140,13 @@ def states(row: Row, *columns: str) -> dict[str, Answer]:
         for name, state in given.items()
         if name
     }
+
+
+def _with_state(item: str, usual: str) -> tuple[str, str]:
+    """An item may give its own, as in "fever: no"."""
+    name, _, state = item.replace("：", ":").rpartition(":")
+    is_given = name and _plain(state.strip()) in _PRESENT | _ABSENT | _UNKNOWN - {""}
+    return (name.strip(), _plain(state.strip())) if is_given else (item, usual)
 
 
 def _listed(row: Row, column: str) -> list[str]:
