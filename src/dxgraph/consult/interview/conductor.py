@@ -1,5 +1,6 @@
 """Takes an interview from one state to its next turn. It keeps nothing between turns."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,7 +17,7 @@ from dxgraph.consult.interview.verifier import Conclusion, Verifier
 from dxgraph.consult.interview.wording import line
 from dxgraph.consult.rounds.dialogue import Talk
 from dxgraph.schema.interviews import AnsweredQuestion, Ending, Hypothesis, Question, Turn
-from dxgraph.schema.visits import RedFlag
+from dxgraph.schema.visits import RedFlag, Visit
 
 MOST_DIAGNOSES = 4
 _LEAST_REASONS = 2
@@ -33,7 +34,7 @@ class Conductor:
 
     def turn(self, state: State, *, stop: bool = False, past_red_flags: bool = False) -> Talk[Turn]:
         history = self._history(state)
-        flags = [replace(flag, start=None, end=None) for flag in red_flags(history.as_visit())]
+        flags = list(_red_flags(replace(history.as_visit(), absent=())))
         if past_red_flags:
             state = replace(
                 state, warned=tuple(dict.fromkeys([*state.warned, *(flag.name for flag in flags)]))
@@ -81,6 +82,12 @@ class Conductor:
         return replace(
             turn, ended=conclusion.ended, diagnoses=diagnoses, department=department, note=turn.note or doubt
         )
+
+
+@functools.lru_cache(maxsize=1024)
+def _red_flags(visit: Visit) -> tuple[RedFlag, ...]:
+    """The slowest part of a turn, though a bare no or "not sure" changes nothing in it."""
+    return tuple(replace(flag, start=None, end=None) for flag in red_flags(visit))
 
 
 def _leading(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
