@@ -52,7 +52,7 @@ def test_no_row_is_learnt_before_it_is_scored(jsonl):
 
 
 def test_findings_that_name_a_diagnosis_can_be_dropped(jsonl):
-    named = {"小儿腹泻": "拉肚子", "小儿支气管肺炎": "肺炎"}
+    named = {"小儿腹泻": "腹泻", "小儿支气管肺炎": "肺炎"}
     rows = [
         {"id": f"{name}{at}", "disease": name, "explicit_symptoms": ["发热"], "implicit_symptoms": [sign]}
         for name, sign in named.items()
@@ -62,7 +62,7 @@ def test_findings_that_name_a_diagnosis_can_be_dropped(jsonl):
         score_interview(jsonl(rows), folds=2, drop_diagnosis_names=drop) for drop in (False, True)
     )
     assert kept.measure("recall at 1").score.value == 1 > 0.5 >= dropped.measure("recall at 1").score.value
-    assert dropped.notes[0].endswith(": 拉肚子, 肺炎")
+    assert dropped.notes[0].endswith(": 肺炎, 腹泻")
     assert dropped.measure("gap closed").score is None
 
 

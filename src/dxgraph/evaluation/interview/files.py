@@ -1,5 +1,6 @@
 """Reads and chooses the cases to score."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from dxgraph.evaluation import gold
 from dxgraph.evaluation.disease_names import folded
 from dxgraph.ingest.interviews import read_interviews
 from dxgraph.ingest.rows import file_error_from
+from dxgraph.language.chinese import is_chinese
 from dxgraph.language.complaints.meaning import meaning_of
 from dxgraph.schema.errors import InputError
 from dxgraph.schema.inputs import BadRow
@@ -15,6 +17,10 @@ from dxgraph.workers.build import OnePathOrMore, as_list
 
 # By the name of their file.
 Groups = dict[str, list[InterviewCase]]
+
+_AGE_GROUP = re.compile(
+    r"(?i)^(?:小儿|儿童|婴幼?儿|新生儿|老年|(?:pa?ediatric|childhood|infantile|neonatal) )"
+)
 
 
 def read_groups(paths: OnePathOrMore) -> Groups:
@@ -67,16 +73,23 @@ def without_diagnosis_names(groups: Groups) -> tuple[Groups, list[str]]:
 
 
 def _naming(findings: set[str], diagnoses: set[str]) -> set[str]:
-    """腹泻 names 小儿腹泻, and so does 拉肚子. 肺炎 names 支气管肺炎."""
-    names = set(map(folded, diagnoses))
-    cores = {core for name in diagnoses if (core := meaning_of(name).core)}
+    """腹泻 and 慢性腹泻 name 小儿腹泻, and 肺炎 names 支气管肺炎. 稀便 only describes the first."""
+    names = [key for name in diagnoses if (key := _key(_AGE_GROUP.sub("", name)))]
     return {
-        name
-        for name in findings
-        if folded(name) in names
-        or (meaning := meaning_of(name)).core in cores
-        or (meaning.has_lesion and meaning.parts and any(meaning.core <= core for core in cores))
+        finding
+        for finding in findings
+        if any(name in _key(finding) or (_key(finding) in name and _is_a_disease(finding)) for name in names)
     }
+
+
+def _key(name: str) -> str:
+    """Of which only whole words are a part."""
+    return folded(name) if is_chinese(name) else f" {folded(name)} "
+
+
+def _is_a_disease(name: str) -> bool:
+    meaning = meaning_of(name)
+    return meaning.has_lesion and len(meaning.core) > 1
 
 
 def _without(case: InterviewCase, names: set[str]) -> InterviewCase:
