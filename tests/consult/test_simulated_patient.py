@@ -82,6 +82,28 @@ def test_what_no_fact_says_of_the_patient_is_not_known(finding):
     assert answer(TOLD, finding) == "I'm not sure."
 
 
+@pytest.mark.parametrize(
+    ("fact", "finding", "word"),
+    [
+        ("There is a firm nodule on the shin.", "lump", "Yes"),
+        ("She has scaly, crusted plaques.", "scaling skin", "Yes"),
+        ("She has scaly, crusted plaques.", "crusting", "Yes"),
+        ("She has scaly, crusted plaques.", "macule", "I'm not sure"),
+        ("He has lesions on his arm.", "skin lesion", "Yes"),
+        ("There is pitting edema.", "swelling", "Yes"),
+        ("The heart is enlarged.", "swelling", "I'm not sure"),
+        ("He has non-bloody emesis.", "bleeding", "I'm not sure"),
+        ("She can no longer bear the pain.", "pain", "Yes"),
+        ("She has hay fever.", "fever", "I'm not sure"),
+        ("She has lost 3 kg in a month.", "weight loss", "Yes"),
+        ("Vital signs are within normal limits.", "fever", "No"),
+    ],
+)
+def test_a_finding_is_known_in_other_words(fact, finding, word):
+    said = answer(InterviewCase(Visit("I feel odd."), facts=(fact,)), finding)
+    assert said == (f"{word}." if "sure" in word else f"{word}. {fact}")
+
+
 @pytest.mark.parametrize("words", ["No. My knee is not swollen.", "My knee isn't swollen."])
 def test_a_denial_between_a_part_and_its_sign_is_heard_as_one(words):
     assert reply_to(Question("?", Concept("DX:1", "knee swelling")), words).answer == "absent"

@@ -1,12 +1,13 @@
 """What one fact says of a finding. It is read alone, and by no graph, so the patient is always the same."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dxgraph.consult.case import Piece, read_case
 from dxgraph.consult.interview.answers import implies
-from dxgraph.consult.interview.simulation.speech import pattern
+from dxgraph.consult.interview.simulation.speech import data, pattern
 from dxgraph.consult.symptoms.complaint import Told, told_in
 from dxgraph.language.chinese import is_chinese
 from dxgraph.language.complaints.glossary import Dictionary, glossary
@@ -43,7 +44,7 @@ class Fact:
     """`age` is the patient's, which sets the normal range of a value."""
 
     def __init__(self, text: str, age: float | None) -> None:
-        self.text = text
+        self.text = _plainer(text)
         self._age = age
 
     def says(self, finding: Concept) -> Answer:
@@ -99,7 +100,7 @@ class Fact:
         return (
             any(_is_within(one, asked) for one in self._had)
             or any(_is_worded(phrase, asked) for phrase in self._phrases)
-            or any(_is_placed_within(meaning, asked) for meaning in self._placed)
+            or any(_is_meant(words, asked) for words in self._sayings)
         )
 
     def _denies(self, asked: _Finding) -> bool:
@@ -160,15 +161,21 @@ class Fact:
         return told_in(Visit(self.text), Dictionary())
 
     @functools.cached_property
-    def _placed(self) -> list[Meaning]:
-        """From each one's own words, as a part that was named earlier is often not the one meant."""
-        names = [one.text for one in self._told if one.weight > 0] + [
+    def _sayings(self) -> list[str]:
+        """Each one's own words, as a part that was named earlier is often not the one meant."""
+        return [one.text for one in self._told if one.weight > 0] + [
             one.concept.name for one in self._present
         ]
-        return list(map(meaning_of, names))
 
 
+_meaning_of = functools.lru_cache(maxsize=4096)(meaning_of)
 read_fact = functools.lru_cache(maxsize=4096)(Fact)
+
+
+def _plainer(text: str) -> str:
+    for rule, known in data("reading")["plainer"]:
+        text = re.sub(rule, known, text, flags=re.IGNORECASE)
+    return text
 
 
 @functools.lru_cache(maxsize=4096)
@@ -223,10 +230,17 @@ def _stretches(phrase: Sequence[Piece]) -> Iterator[frozenset[str]]:
             yield said
 
 
-def _is_placed_within(told: Meaning, asked: _Finding) -> bool:
-    meaning = asked.meaning
-    is_placed = bool(meaning.parts and meaning.signs) and not meaning.rest
-    return is_placed and not asked.stems <= _CHANGED_BY_A_MODIFIER and _implies(told, meaning)
+def _is_meant(words: str, asked: _Finding) -> bool:
+    """By the glossary, to which a nodule is a lump, and edema is swelling."""
+    meaning, reading = asked.meaning, data("reading")
+    is_felt = all(glossary().kinds.get(notion) == "sensation" for notion in meaning.core)
+    if meaning.rest or not meaning.signs or (asked.stems <= _CHANGED_BY_A_MODIFIER and not is_felt):
+        return False
+    if not meaning.parts and (
+        meaning.signs & {*reading["too_coarse"]} or re.search(reading["inward"], words)
+    ):
+        return False
+    return _implies(_meaning_of(words), meaning)
 
 
 def _implies(narrower: Meaning, broader: Meaning) -> bool:
