@@ -106,8 +106,8 @@ def fit(knowledge: ByUnits, scripts: list[Script]) -> None:
         return total, (expected - told) @ values + penalties * weights
 
     best = iter(minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x)
-    lines = [WEIGHTS_FILE.read_text("utf-8").partition(FITTED)[0] + FITTED, "", "[ease]"]
-    lines += [*(f'"{name}" = {next(best):.2f}' for name in repertoire.features), "", "[readiness]"]
+    lines = [WEIGHTS_FILE.read_text("utf-8").partition(FITTED)[0] + FITTED, "", '["ease on units"]']
+    lines += [*(f'"{name}" = {next(best):.2f}' for name in repertoire.features), "", '["readiness on units"]']
     fitted = sorted(zip(own, best, strict=True))
     lines += [f'"{name}" = {weight:.1f}' for name, weight in fitted if abs(weight) >= LEAST_WEIGHT]
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", "utf-8")

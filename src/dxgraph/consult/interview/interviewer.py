@@ -25,7 +25,9 @@ from dxgraph.queries.knowledge_base import KnowledgeBase
 from dxgraph.schema.errors import InputError, QueryError
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.interviews import InterviewCase, Persona, SimulatedRow, Turn
-from dxgraph.schema.visits import Sex
+from dxgraph.schema.visits import Sex, Visit
+
+_REHEARSED = ("A man of 40 has a cough and a temperature of 39 C, but no rash.", "我咳嗽，发烧，没有皮疹。")
 
 
 class Interviewer:
@@ -125,10 +127,19 @@ def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[st
     site = None if kb is None else open_site(Workspace(kb))
     sources: list[Knowledge] = [site] if site else []
     content = whole(graph)
-    if len(content.units) or len(tables.symptoms):
-        sources.append(GraphKnowledge(content, tables))
+    of_graph = GraphKnowledge(content, tables) if len(content.units) or len(tables.symptoms) else None
+    sources += [of_graph] if of_graph else []
     if not sources:
         raise QueryError(
             "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"
         )
-    return Conductor(sources, GainVerifier(), Destinations(tables, listed), bool(site and site.in_chinese))
+    conductor = Conductor(
+        sources, GainVerifier(), Destinations(tables, listed), bool(site and site.in_chinese)
+    )
+    # Readers and word lists load on first use, which would hold up the first patient for a second or two.
+    for text in _REHEARSED[: 1 if of_graph and of_graph.is_english_only else None]:
+        first = State(Visit(text), 1)
+        [turn] = in_silence([conductor.turn(first)])
+        exchanges = ((turn.question, text),) if turn.question else ()
+        list(in_silence([conductor.turn(replace(first, exchanges=exchanges), stop=True)]))
+    return conductor

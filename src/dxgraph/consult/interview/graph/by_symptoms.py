@@ -22,6 +22,7 @@ from dxgraph.schema.visits import Visit
 
 # Rows of tables are all rated nearly certain, which no patient bears out.
 _OF_A_ROW = 0.6
+_UNWELL = frozenset({"不适"})  # alone, it is true of every patient
 
 
 class BySymptoms:
@@ -31,6 +32,7 @@ class BySymptoms:
         catalogue = ranker.catalogue
         findings = catalogue.findings
         network = Network(
+            "symptoms",
             findings.ids,
             findings.number,
             findings.names,
@@ -54,7 +56,7 @@ class BySymptoms:
             for remark in remarks_in(history)
             for told in self._read(remark.text, remark.is_present)
         ]
-        told = once([one for _, one in said])
+        told = once([one for _, one in said if one.meaning.core != _UNWELL])
         weighing = self._ranker.weigh_told(told, history.as_visit(), chinese=history.in_chinese)
         supported = np.flatnonzero(weighing.supported)
         leaders = supported[np.argsort(-weighing.scores[supported], kind="stable")[:LEADERS]]

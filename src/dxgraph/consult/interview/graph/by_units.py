@@ -31,6 +31,7 @@ class ByUnits:
         self._ranker, atlas = ranker, ranker.atlas
         findings = atlas.findings
         network = Network(
+            "units",
             findings.ids,
             findings.number,
             findings.names,

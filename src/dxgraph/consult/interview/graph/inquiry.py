@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import entr
@@ -45,7 +45,12 @@ class Inquiry:
     fit: float = 1.0
 
     def explained(self, hypothesis: Hypothesis) -> InterviewDiagnosis:
-        return self.explain(hypothesis)
+        """A yes to pain is no reason through chest pain, once that has been denied."""
+        found = self.explain(hypothesis)
+        denied = {one.finding for one in found.against}
+        return replace(
+            found, reasons=[one for one in found.reasons if one.finding not in denied] or found.reasons
+        )
 
     def probes(self) -> Iterator[Probe]:
         if not self.hypotheses:

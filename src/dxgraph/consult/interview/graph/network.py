@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ class Network:
     `described` gives a link's finding, relation, disease and status, in Chinese or not.
     """
 
+    made_of: Literal["units", "symptoms"]
     ids: Sequence[str]
     number: Mapping[str, int]
     names: Sequence[Sequence[str]]

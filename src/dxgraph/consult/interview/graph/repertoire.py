@@ -9,7 +9,7 @@ from scipy import sparse
 
 from dxgraph.consult.arrays import Floats, Matrix, matrix
 from dxgraph.consult.interview.graph.network import Network, asked_by, granted_by
-from dxgraph.consult.interview.graph.topics import Kind, Topic, topics_in
+from dxgraph.consult.interview.graph.topics import Kind, Topic, is_unplaced, topics_in, wordings_of
 from dxgraph.consult.interview.graph.weights import weights
 from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.wording import question_about
@@ -37,13 +37,13 @@ class Repertoire:
     ) -> None:
         self.network, self._in_chinese = network, in_chinese
         self.topics = topics = topics_in(network, in_chinese=in_chinese)
-        self._asked = [asked_by(topic.meaning) for topic in topics]
+        self._wordings = [(at, one) for at, topic in enumerate(topics) for one in wordings_of(topic) if one]
         self._granted = [granted_by(topic.meaning) for topic in topics]
         self._keys = [_spelt(one.concept.name) if one.meaning.rest else "" for one in topics]
         self._lineages = [
             set() if one.finding is None else {one.finding, *network.ancestors[one.finding]} for one in topics
         ]
-        self.forms = _forms(network, topics)
+        self.forms = _forms(network, topics, self._wordings)
         shape = len(network.disease_ids), len(network.ids)
         doubt = -np.log1p(-np.minimum(network.strength, _STRONGEST))
         self.has = matrix(network.disease, network.finding, doubt, shape) @ self.forms
@@ -55,9 +55,11 @@ class Repertoire:
             ]
             self.has = sparse.csr_array((self.has + sparse.hstack(columns)) / 2)
         self.features = self._features()
-        readiness = [weights("readiness").get(topic.concept.name, 0) for topic in topics]
-        self.ease = np.exp(weighed(self.features, weights("ease")) + readiness)
-        self.detail = np.array([weights("detail")[topic.kind] for topic in topics])
+        readiness = [
+            weights(f"readiness on {network.made_of}").get(topic.concept.name, 0) for topic in topics
+        ]
+        self.ease = np.exp(weighed(self.features, weights(f"ease on {network.made_of}")) + readiness)
+        self.detail = np.array([weights(f"detail on {network.made_of}")[topic.kind] for topic in topics])
         self.limits = Limits([topic.concept.name for topic in topics])
 
     def question(self, topic: int) -> Question:
@@ -73,12 +75,15 @@ class Repertoire:
     def broader(self, findings: Collection[int], meanings: Collection[Meaning]) -> Marks:
         """The topics that anyone with these must have."""
         granted = list(map(granted_by, meanings))
-        by_wording = [any(map(asked.issubset, granted)) for asked in self._asked]
-        return self.of_findings(findings) | np.array(by_wording, bool)
+        marks = self.of_findings(findings)
+        marks[[topic for topic, asked in self._wordings if any(map(asked.issubset, granted))]] = True
+        return marks
 
     def narrower(self, findings: Collection[int], meanings: Collection[Meaning]) -> Marks:
         """The topics that nobody without these can have."""
-        asked = list(filter(None, map(asked_by, meanings)))
+        asked = set(filter(None, map(asked_by, meanings)))
+        same = {topic for topic, _ in self._wordings if asked_by(self.topics[topic].meaning) in asked}
+        asked |= {notions for topic, notions in self._wordings if topic in same}
         return np.array(
             [
                 not lineage.isdisjoint(findings) or any(map(granted.issuperset, asked))
@@ -104,16 +109,17 @@ class Repertoire:
         records, links = summed(network.records.astype(float)), summed(network.strength)
         # How often records show it, for what texts say of it, against the mean. Zero if there are no records.
         shown = np.log((records + 1) / (links * records.sum() / (links.sum() or 1) + 1))
-        return kinds | {"usual": np.log(self.usual + 1e-4), "shown": shown}
+        unplaced = np.array([is_unplaced(one.meaning) for one in self.topics], float)
+        return kinds | {"unplaced": unplaced, "usual": np.log(self.usual + 1e-4), "shown": shown}
 
 
 def _spelt(words: str) -> str:
     return f" {' '.join(key.strip() for key in keys_of(words))} "
 
 
-def _forms(network: Network, topics: Sequence[Topic]) -> Matrix:
+def _forms(network: Network, topics: Sequence[Topic], wordings: list[tuple[int, frozenset[str]]]) -> Matrix:
     """By having all of a topic's notions, or an ancestor that has them or is the topic."""
-    asked = [asked_by(topic.meaning) for topic in topics]
+    asked = [notions for _, notions in wordings]
     number = {notion: at for at, notion in enumerate(frozenset().union(*asked))}
 
     def marked(sets: Sequence[Collection[int]], columns: int) -> Matrix:
@@ -128,4 +134,5 @@ def _forms(network: Network, topics: Sequence[Topic]) -> Matrix:
     count = len(network.ids)
     itself = marked([() if one.finding is None else (one.finding,) for one in topics], count).T
     lineage = marked([(one, *above) for one, above in enumerate(network.ancestors)], count)
-    return (lineage @ (shared + itself)).sign()
+    by_wording = shared @ marked([(topic,) for topic, _ in wordings], len(topics))
+    return (lineage @ (by_wording + itself)).sign()

@@ -20,7 +20,9 @@ class GraphKnowledge:
         self._atlas = Atlas(content) if len(content.units) else None
         self.by_units = ByUnits(Ranker(self._atlas)) if self._atlas else None
         # Indexing takes seconds, which a graph of English texts alone is spared until it hears Chinese.
-        if not self.by_units or "imported" in tables.symptoms["status"].unique().to_pylist():
+        statuses = tables.symptoms["status"].unique().to_pylist()
+        self.is_english_only = bool(self.by_units) and "imported" not in statuses
+        if not self.is_english_only:
             _ = self.by_symptoms
 
     @functools.cached_property

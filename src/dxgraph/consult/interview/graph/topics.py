@@ -54,6 +54,17 @@ def meant_by(name: str) -> Meaning:
     return finely(meaning_of(name), name)
 
 
+def wordings_of(topic: Topic) -> list[frozenset[str]]:
+    """Whatever has all the notions of one of these is a form of it."""
+    own = asked_by(topic.meaning)
+    return [own, *_other_forms().get(own, ())]
+
+
+def is_unplaced(meaning: Meaning) -> bool:
+    """True of a pain or a lump, which may be anywhere."""
+    return all(glossary().kinds.get(notion) == "sensation" for notion in meaning.core)
+
+
 def _listed(network: Network, in_chinese: bool) -> Iterator[Topic]:
     named = {name.casefold(): at for at, names in enumerate(network.names) for name in names[1:]}
     named |= {names[0].casefold(): at for at, names in enumerate(network.names)}
@@ -101,6 +112,14 @@ def _names(text: str) -> list[str]:
 @functools.cache
 def _distinct() -> frozenset[str]:
     return frozenset(key for name in _names(_lists()["distinct"]) for key in keys_of(name))
+
+
+@functools.cache
+def _other_forms() -> dict[frozenset[str], list[frozenset[str]]]:
+    return {
+        asked_by(meant_by(name)): [asked_by(meant_by(one)) for one in _names(forms)]
+        for name, forms in _lists()["forms"].items()
+    }
 
 
 @functools.cache
