@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
     from dxgraph.consult.interview.interviewer import Interviewer
+    from dxgraph.consult.interview.synthetic import write_interviews
     from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -115,6 +116,7 @@ __all__ = [
     "train",
     "verify",
     "write_dialogues",
+    "write_interviews",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -137,6 +139,7 @@ _LAZY = {
     "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
     "write_dialogues": "dxgraph.consult.guidance.dialogues",
+    "write_interviews": "dxgraph.consult.interview.synthetic",
 }
 
 if not TYPE_CHECKING:

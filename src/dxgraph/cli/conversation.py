@@ -15,6 +15,7 @@ _HOW = "A research tool, not a doctor. Answer yes, no, not sure, or in your own 
 _STOP = {"stop", "quit", "exit", "done", "结束", "退出"}
 _ENDINGS = {
     "sure": "One diagnosis stands out",
+    "concluded": "The model chose to conclude",
     "max_turns": "No more questions were allowed",
     "nothing_to_ask": "No further question would tell anything",
     "red_flag": "A red flag ended it",

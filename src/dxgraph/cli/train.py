@@ -3,6 +3,7 @@
 examples:
   dxgraph train --kb kb --llm http://localhost:8000/v1 --llm-model big --student org/small --gpu
   dxgraph train --kb kb --records 500      # only the data, from the workspace's own model
+  dxgraph train --kb kb --data turns.jsonl --student org/small     # an interviewer, with no teacher
 """
 
 import argparse
@@ -27,7 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--student", type=options.text, metavar="MODEL", help="the model to train: a name or a folder"
     )
-    parser.add_argument("--name", default="student", help="its folder in private/training (default: student)")
+    parser.add_argument(
+        "--data",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="learn from these rows and not from a teacher, as from `dialogues --format tuning`",
+    )
+    parser.add_argument(
+        "--name", help="its folder in private/training (default: student, or with --data interviewer)"
+    )
     for name, (default, meaning) in _COUNTS.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}",
@@ -42,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    own = {name: getattr(arguments, name) for name in ("student", "name", "gpu", *_COUNTS)}
+    own = {name: getattr(arguments, name) for name in ("student", "data", "name", "gpu", *_COUNTS)}
     with showing_progress() as progress:
         report = dxgraph.train(arguments.kb, **own, **models.chosen(arguments), progress=progress)
     models.note_unusable(report.usage)
@@ -51,7 +62,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _summary(report: dxgraph.TrainingReport) -> list[str]:
     files = "\n".join(f"{count:>10,}  rows in {name}" for name, count in report.rows.items())
-    parts = [f"From {report.records:,} records, in {report.folder}, which holds patient text:\n{files}"]
+    origin = f"From {report.records:,} records, in {report.folder}, which holds patient text:\n"
+    parts = [origin * bool(report.records) + files]
     if tuning := report.tuning:
         lines = [f"{tuning.rows_too_long:,} rows were too long, and left out."] * bool(tuning.rows_too_long)
         for steps, what, before, after in (
@@ -70,6 +82,8 @@ def _summary(report: dxgraph.TrainingReport) -> list[str]:
             for part, score in report.scores.items()
         ]
         use = f"--llm local --llm-model {shlex.quote(str(report.adapter))}"
+        if not report.records:
+            return [*parts, "\n".join(lines), f"To interview with it: {use}"]
         use += " --validator URL --validator-model NAME"
         parts += ["\n".join(lines), display.table(scores), f"To build with it: {use}"]
     return [*parts, models.cost_table(report.usage)]

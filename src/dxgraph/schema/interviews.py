@@ -9,7 +9,7 @@ from dxgraph.schema.results import Concept, Relation
 from dxgraph.schema.visits import RedFlag, Visit
 
 Answer = Literal["present", "absent", "unsure"]
-Ending = Literal["sure", "max_turns", "nothing_to_ask", "red_flag", "stopped"]
+Ending = Literal["sure", "concluded", "max_turns", "nothing_to_ask", "red_flag", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -100,3 +100,13 @@ class Turn:
     urgent: bool = False
     red_flags: list[RedFlag] = field(default_factory=list)
     note: str = ""
+
+
+@dataclass(frozen=True)
+class SynthesisReport:
+    """Of the `drawn` patients, so many `dialogues` ended well. They make `rows` in the file `out`."""
+
+    out: str
+    dialogues: int
+    drawn: int
+    rows: int

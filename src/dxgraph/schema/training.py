@@ -45,7 +45,10 @@ class Score:
 
 @dataclass(frozen=True)
 class TrainingReport:
-    """`rows` counts each data file's. With no student, there is no `adapter`, `tuning` or `scores`."""
+    """`rows` counts each data file's. With no student, there is no `adapter`, `tuning` or `scores`.
+
+    A training on given files has no `records` or `scores`.
+    """
 
     folder: str
     records: int

@@ -13,7 +13,7 @@ from dxgraph.kb.trainings import list_rows, rows_learnt_from, trainings_in
 from dxgraph.kb.workspace import Generation, Workspace
 from dxgraph.models.extras import library
 from dxgraph.models.llm.cache import ReplyCache
-from dxgraph.schema.calls import CallLimits
+from dxgraph.schema.calls import CallLimits, Usage
 from dxgraph.schema.errors import InputError, WorkspaceError
 from dxgraph.schema.jsonl import json_line
 from dxgraph.schema.settings import LOCAL, Settings
@@ -21,6 +21,7 @@ from dxgraph.schema.training import Score, TrainingReport
 from dxgraph.training.comparison import score
 from dxgraph.training.lessons import Lessons, lessons_from
 from dxgraph.training.split import split
+from dxgraph.training.tokenized import SUPERVISED, read_conversations
 from dxgraph.training.tuning import tune
 from dxgraph.workers.build import ignore_progress
 from dxgraph.workers.dense.pipeline import indexes_of
@@ -32,6 +33,9 @@ from dxgraph.workers.llm.options import CallOptions, ModelChoice, ModelName, che
 from dxgraph.workers.resources import LEXICON_TABLES, Resources
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
+_RECORDS, _HELD_OUT, _SAMPLES = 200, 50, 4
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def train(
@@ -42,10 +46,11 @@ def train(
     validator: str | None = None,
     validator_model: ModelName = None,
     student: ModelName = None,
-    name: str = "student",
-    records: int = 200,
-    held_out: int = 50,
-    samples: int = 4,
+    data: Paths = (),
+    name: str | None = None,
+    records: int = _RECORDS,
+    held_out: int = _HELD_OUT,
+    samples: int = _SAMPLES,
     epochs: int = 3,
     limits: CallLimits | None = None,
     send_records: bool = False,
@@ -57,21 +62,32 @@ def train(
     The teacher and the validator are named as for `build`, and default to the workspace's. The teacher gives
     `samples` replies to each prompt on this many `records`, and the models are compared on `held_out` others.
     The graph and the workspace's settings do not change.
+
+    With files of `data`, such as `write_interviews` makes, the student learns from those, with no teacher.
+    The `name` is then "interviewer" by default, and else "student".
     """
+    given = [Path(one) for one in ([data] if isinstance(data, str | os.PathLike) else data)]
+    name = ("interviewer" if given else "student") if name is None else name
     _check(name, records=records, held_out=held_out, samples=samples, epochs=epochs)
+    if given and (
+        llm or llm_model or validator or validator_model or (limits or CallLimits()) != CallLimits()
+    ):
+        raise InputError("--data needs no teacher or validator", "Leave out their options")
+    if given and (records, held_out, samples) != (_RECORDS, _HELD_OUT, _SAMPLES):
+        raise InputError("--data uses no records", "Leave out --records, --held-out and --samples")
     workspace, progress = Workspace(kb), progress or ignore_progress
     workspace.pin().close()  # before the lock, which would make a workspace of any folder
     with workspace.building():
         generation = Generation(workspace, workspace.current())
-        if not (llm or generation.manifest.settings.llm):
-            raise InputError("Training needs a teacher", "Add --llm URL --llm-model NAME")
+        folder, settings = workspace.training / name, generation.manifest.settings
+        if given:
+            _check_unused(folder, settings.llm_model, settings.validator_model)
+            return _from_files(given, student, folder, epochs, gpu, progress)
+        if not (llm or settings.llm):
+            raise InputError("Training needs a teacher", "Add --llm URL --llm-model NAME, or give --data")
         choice = ModelChoice(llm, llm_model, validator, validator_model, "sekad")
-        teacher = with_language_models(replace(generation.manifest.settings, ner=""), choice)
-        folder = workspace.training / name
-        settings = generation.manifest.settings
-        inside = [Path(one) for one in (teacher.llm_model, teacher.validator_model) if one]
-        if any(one.is_relative_to(folder.resolve()) for one in (*inside, Path(settings.llm_model))):
-            raise InputError(f"The training {name} holds a model that is in use", "Give another --name")
+        teacher = with_language_models(replace(settings, ner=""), choice)
+        _check_unused(folder, teacher.llm_model, teacher.validator_model, settings.llm_model)
         learnt, unseen = split(generation, records, held_out)
         options = CallOptions(limits or CallLimits(), send_records, gpu=gpu)
         check_calls(teacher, options, has_records=True)
@@ -81,11 +97,9 @@ def train(
                 library("trl")
                 caller.check(school.with_model(student))
             lessons = school.lessons(learnt, samples)
-            for other in trainings_in(workspace.training):  # an adapter passes on what it learnt
-                if any(
-                    Path(one).resolve().is_relative_to(other.resolve()) for one in (*inside, student or ".")
-                ):
-                    lessons.keys |= rows_learnt_from(other) or set()
+            lessons.keys |= _passed_on(
+                workspace.training, teacher.llm_model, teacher.validator_model, student
+            )
             files = _write(lessons, folder)
             rows = {path.name: len(lessons.rows[path.stem]) for path in files}
             if not student:
@@ -112,6 +126,33 @@ def train(
             return TrainingReport(
                 str(folder), len(learnt), rows, str(adapter), tuning, scores, caller.usage()
             )
+
+
+def _from_files(
+    files: Sequence[Path], student: ModelName, folder: Path, epochs: int, gpu: bool, progress: Progress
+) -> TrainingReport:
+    if not student:
+        raise InputError("--data needs a model to train", "Add --student MODEL")
+    files = list(dict.fromkeys(files))
+    rows = {str(path): len(read_conversations([path], SUPERVISED)) for path in files}
+    list_rows(folder, _passed_on(folder.parent, student, *files) | (rows_learnt_from(folder) or set()))
+    adapter = folder / "adapter"
+    tuning = tune(os.fspath(student), files, [], adapter, epochs=epochs, gpu=gpu, progress=progress)
+    return TrainingReport(str(folder), 0, rows, str(adapter), tuning, {}, Usage())
+
+
+def _check_unused(folder: Path, *models: str) -> None:
+    if any(Path(one).is_relative_to(folder.resolve()) for one in models):
+        raise InputError(f"The training {folder.name} holds a model that is in use", "Give another --name")
+
+
+def _passed_on(trainings: Path, *used: ModelName) -> set[str]:
+    """The rows behind those of these models and files that an earlier training made."""
+    paths = [Path(one).resolve() for one in used if one]
+    makers = (
+        one for one in trainings_in(trainings) if any(path.is_relative_to(one.resolve()) for path in paths)
+    )
+    return {key for one in makers for key in rows_learnt_from(one) or ()}
 
 
 class _School:

@@ -24,9 +24,9 @@ class UnusableReplyError(ModelError):
 
 
 class Dialogue:
-    """The caps hold for all its talks together."""
+    """The caps hold for all its talks together. A `lazy` one needs no model until a talk asks for it."""
 
-    def __init__(self, url: str, model: str, limits: CallLimits) -> None:
+    def __init__(self, url: str, model: str, limits: CallLimits, *, lazy: bool = False) -> None:
         budget = Budget(limits.max_calls, limits.max_tokens)
         self._backend = (
             LocalBackend(model, False, budget)
@@ -35,7 +35,9 @@ class Dialogue:
                 url, model, budget, concurrency=limits.concurrency, rate=limits.rate, timeout=limits.timeout
             )
         )
-        self._backend.check()
+        self._is_checked = not lazy
+        if not lazy:
+            self._backend.check()
         self._at_once, self._asking = limits.concurrency, threading.Lock()
 
     def results(self, talks: Iterable[Talk[T]]) -> Iterator[T]:
@@ -57,6 +59,9 @@ class Dialogue:
         askers = {id(request): one for request, one in asking}
         try:
             with self._asking:
+                if asking and not self._is_checked:
+                    self._backend.check()
+                    self._is_checked = True
                 for request, reply in self._backend.answer(request for request, _ in asking):
                     askers[id(request)].hear(reply)
         except CapReachedError as error:

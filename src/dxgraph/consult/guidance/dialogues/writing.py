@@ -38,14 +38,10 @@ def write_dialogues(
     With `departments`, a hospital's own list, each answer is one of those. The language is by default that of
     the list, or else English if the graph has triples in it.
     """
-    if not 1 <= count <= MOST_DIALOGUES:
-        raise InputError(f"{count:,} dialogues cannot be written", f"Ask for 1 to {MOST_DIALOGUES:,}")
+    path = checked_output(out, count)
     templates = tomllib.loads((resources.files(__package__) / "data/templates.toml").read_text("utf-8"))
     if language is not None and language not in templates:
         raise InputError(f"There are no templates in {language!r}", "Give en or zh")
-    path = Path(out)
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written", "Name a file in a folder that exists")
     hospital, triples = read_departments(departments), triple_tables(graph)
     languages = ["zh", "en"] if is_chinese("".join(hospital)) else ["en", "zh"]
     for tried in [language] if language else languages:
@@ -65,6 +61,15 @@ def write_dialogues(
         + (" for any of these departments" if hospital else ""),
         "Build it with --triples or a corpus, or change --language or --departments",
     )
+
+
+def checked_output(out: str | os.PathLike[str], count: int) -> Path:
+    if not 1 <= count <= MOST_DIALOGUES:
+        raise InputError(f"{count:,} dialogues cannot be written", f"Ask for 1 to {MOST_DIALOGUES:,}")
+    path = Path(out)
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written", "Name a file in a folder that exists")
+    return path
 
 
 def _row(case: Case, templates: dict[str, Any], chance: random.Random) -> dict[str, object]:

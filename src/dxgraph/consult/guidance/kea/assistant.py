@@ -54,10 +54,10 @@ def open_assistant(
         raise InputError("A language model needs an encoder to find similar cases", "Name one with --dense")
     dialogue = Dialogue(settings.llm, settings.llm_model, options.limits)
     encoder = load_encoder(_ENCODER if dense is None or dense is True else canonical(os.fspath(dense)), False)
-    return Assistant(settings.llm_key, dialogue, encoder, _masker())
+    return Assistant(settings.llm_key, dialogue, encoder, plain_masker())
 
 
 @functools.cache
-def _masker() -> Masker:
+def plain_masker() -> Masker:
     """Not with the graph's lexicon, so that a prompt, and with it a cached reply, outlasts a build."""
     return Masker(Lexicon(build_lexicon([], [])))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dxgraph.consult.rounds.fitting import abridged
 from dxgraph.language.lexicon import Lexicon
-from dxgraph.language.masking import mask
+from dxgraph.language.masking import find_spans, mask
 from dxgraph.schema.guidance import Advice
 from dxgraph.schema.visits import Visit
 from dxgraph.workers.llm.prompts import as_data
@@ -12,6 +12,7 @@ from dxgraph.workers.llm.prompts import as_data
 _OLDEST_TOLD = 90
 _MONTHS_TOLD_UNTIL = 2
 _FACTS_FOR_A_DEPARTMENT = 3
+_BETWEEN = ".\n\n"
 
 
 class Masker:
@@ -24,6 +25,20 @@ class Masker:
         present = f"Present: {', '.join(visit.present)}." if visit.present else ""
         parts = (mask(part, self._lexicon, known) for part in (visit.text, present, absent) if part)
         return f"{_who(visit)} {abridged(as_data(' '.join(parts)), tokens)[0]}".strip()
+
+    def together(self, texts: Sequence[str], known: Sequence[str]) -> list[str]:
+        """Masked as one text, so that a name which one gives away is also found in the others."""
+        whole, start, masked = _BETWEEN.join(texts), 0, []
+        spans = find_spans(whole, self._lexicon, known)
+        for text in texts:
+            pieces, end = [], start + len(text)
+            for first, last, label in spans:
+                if first < end and last > start:
+                    pieces += whole[start:first], f"[{label}]"
+                    start = last
+            masked.append("".join(pieces) + whole[start:end])
+            start = end + len(_BETWEEN)
+        return masked
 
 
 def gist(visit: Visit) -> str:

@@ -1,0 +1,1 @@
+"""A language model in an interview, as the verifier or as the patient."""
