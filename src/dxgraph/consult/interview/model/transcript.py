@@ -27,12 +27,12 @@ def transcript(history: History, masker: Masker, known: Sequence[str]) -> str:
     ]
     kept = fitting(reversed(exchanges), _EXCHANGE_TOKENS, between=4)[::-1]
     room = _EXCHANGE_TOKENS - sum(most_tokens(one) + 4 for one in kept)
-    said = _sharing([_in_quotes(one) for one in answers[len(answers) - len(kept) :]], room)
-    first = lines["opening"] + f' "{_in_quotes(told)}"'
+    said = _sharing([in_quotes(one) for one in answers[len(answers) - len(kept) :]], room)
+    first = lines["opening"] + f' "{in_quotes(told)}"'
     return "\n".join([first, *(f'{one} "{words}"' for one, words in zip(kept, said, strict=True))])
 
 
-def _in_quotes(words: str) -> str:
+def in_quotes(words: str) -> str:
     """With no quotation mark that could end them."""
     return as_data(words).replace('"', "'")
 
