@@ -1,29 +1,42 @@
 """Interviews patients, one question at a time."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from dxgraph.consult.interview.conductor import Conductor
 from dxgraph.consult.interview.destinations import Destinations
+from dxgraph.consult.interview.graph import GraphKnowledge
 from dxgraph.consult.interview.knowledge import Knowledge
+from dxgraph.consult.interview.model.client import Part, open_dialogue
+from dxgraph.consult.interview.model.patient import ModelPatient
+from dxgraph.consult.interview.model.verifier import ModelVerifier
+from dxgraph.consult.interview.simulation.patient import Patient, interviewed
+from dxgraph.consult.interview.simulation.rules import RulePatient
+from dxgraph.consult.interview.simulation.script import script_of
 from dxgraph.consult.interview.state import State, checked_answer, checked_turns, opening_of, state_of
 from dxgraph.consult.interview.verifier import GainVerifier
-from dxgraph.consult.rounds.dialogue import in_silence
+from dxgraph.consult.rounds.dialogue import Talk, UnusableReplyError, in_silence
+from dxgraph.ingest.interviews import read_interviews
+from dxgraph.ingest.paths import find_files
 from dxgraph.ingest.visits_lists import Departments, read_departments
-from dxgraph.queries.graph import Graph, triple_tables
+from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.queries.knowledge_base import KnowledgeBase
+from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.errors import InputError, QueryError
-from dxgraph.schema.interviews import Turn
+from dxgraph.schema.inputs import BadRow
+from dxgraph.schema.interviews import InterviewCase, Persona, SimulatedRow, Turn
 from dxgraph.schema.visits import Sex
+from dxgraph.workers.llm.options import ModelName
 
 
 class Interviewer:
     """Reads the graph of the workspace `kb`, or else `graph`, into memory, and uses what `kb` has learnt.
 
     It keeps nothing of an interview, so any interviewer on the same graph can go on from a turn's `state`.
-    `departments` are the hospital's, as names or a file of them.
+    `departments` are the hospital's, as names or a file of them. A language model, if one is named,
+    plays the "interviewer", the simulated "patient", or "both". `limits` hold for all interviews together.
     """
 
     def __init__(
@@ -32,8 +45,14 @@ class Interviewer:
         *,
         graph: Graph | None = None,
         departments: Departments = (),
+        llm: str | None = None,
+        llm_model: ModelName = None,
+        llm_plays: Part = "both",
+        limits: CallLimits | None = None,
+        send_records: bool = False,
     ) -> None:
         listed = read_departments(departments)
+        dialogue = open_dialogue(llm, llm_model, llm_plays, limits, send_records)
         if graph:
             self._conductor = _conductor(kb, graph, listed)
         elif kb is None:
@@ -41,7 +60,9 @@ class Interviewer:
         else:
             with KnowledgeBase(kb) as opened:
                 self._conductor = _conductor(kb, opened.graph(unconfirmed=True), listed)
-        self._results = in_silence
+        self._results = dialogue.results if dialogue else in_silence
+        self._model_asks = bool(dialogue) and llm_plays != "patient"
+        self._model_answers = bool(dialogue) and llm_plays != "interviewer"
 
     def start(
         self,
@@ -72,14 +93,60 @@ class Interviewer:
         """Past the red flags that interrupted it. It stays urgent, and a further flag interrupts it again."""
         return self._turn(state_of(state), past_red_flags=True)
 
+    def simulate(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        persona: Persona | None = None,
+        seed: int = 0,
+        max_turns: int = 10,
+        past_red_flags: bool = False,
+    ) -> Iterator[SimulatedRow]:
+        """Interviews a simulated patient for each row of a file, folder or glob, in order."""
+        checked_turns(max_turns)
+
+        def talk(id: str | int, case: InterviewCase | BadRow) -> Talk[SimulatedRow]:
+            if isinstance(case, BadRow):
+                return _failed(id, f"{case.file}, line {case.line}: {case.cause}")
+            try:
+                patient = self._patient(case, persona or Persona(), seed, str(id))
+                turns = yield from interviewed(
+                    self._conducting(str(id)), patient, max_turns, past_red_flags=past_red_flags
+                )
+            except (InputError, UnusableReplyError) as error:
+                return _failed(id, f"Row {id}: {error}")
+            return SimulatedRow(id, turns[-1])
+
+        files = find_files([path], "records").files
+        return (row for file in files for row in self._results(talk(*one) for one in read_interviews(file)))
+
+    def _patient(self, case: InterviewCase, persona: Persona, seed: int, id: str) -> Patient:
+        script = script_of(case)
+        if self._model_answers:
+            return ModelPatient(script, persona, seed, [id])
+        return RulePatient(script, persona, seed)
+
+    def _conducting(self, *known: str) -> Conductor:
+        """`known` are identifiers that no model may see."""
+        return (
+            replace(self._conductor, verifier=ModelVerifier(known)) if self._model_asks else self._conductor
+        )
+
     def _turn(self, state: State, **how: bool) -> Turn:
-        [turn] = self._results([self._conductor.turn(state, **how)])
+        [turn] = self._results([self._conducting().turn(state, **how)])
         return turn
+
+
+def _failed(id: str | int, error: str) -> SimulatedRow:
+    return SimulatedRow(id, Turn({}, None, [], []), error)
 
 
 def _conductor(kb: str | os.PathLike[str] | None, graph: Graph, listed: tuple[str, ...]) -> Conductor:
     tables = triple_tables(graph)
     sources: list[Knowledge] = []
+    content = whole(graph)
+    if len(content.units) or len(tables.symptoms):
+        sources.append(GraphKnowledge(content, tables))
     if not sources:
         raise QueryError(
             "There is nothing to interview from", "Build the graph, or run `dxgraph learn interviews FILE`"

@@ -48,13 +48,17 @@ class ModelPatient:
         words = yield from self._spoken("opening", told.text, self._script.in_chinese)
         if not words:
             raise UnusableReplyError("The language model gave the patient no words", "Use another model")
-        return replace(completed(self._script.opening), text=words, turns=(), present=told.present, absent=told.absent)
+        return replace(
+            completed(self._script.opening), text=words, turns=(), present=told.present, absent=told.absent
+        )
 
     def answer(self, turn: Turn) -> Talk[str]:
         """The yes or no is put before the model's words, so that a weak model cannot leave it out."""
         assert turn.question
         # The rules tell a complaint once, and would not know it again in the model's words.
-        earlier = [replace(one, answer=truth) for one, truth in zip(turn.questions, self._truths, strict=True)]
+        earlier = [
+            replace(one, answer=truth) for one, truth in zip(turn.questions, self._truths, strict=True)
+        ]
         truth = yield from self._rules.answer(replace(turn, questions=earlier))
         question, in_chinese = as_data(turn.question.text), is_chinese(truth) or self._script.in_chinese
         if turn.question.finding and truth in lines("unsure", in_chinese):
@@ -83,7 +87,8 @@ class ModelPatient:
         script, vague = self._script, self._persona.vague
         facts = [blurred(one, vague) for one in (script.opening.text, *script.facts) if one and script.facts]
         left = [
-            f"- {abridged(as_data(one), _TOLD_TOKENS)[0]}" for one in plain_masker().together(facts, self._known)
+            f"- {abridged(as_data(one), _TOLD_TOKENS)[0]}"
+            for one in plain_masker().together(facts, self._known)
         ]
         while left:
             page = fitting(left, _CASE_TOKENS)
@@ -111,4 +116,6 @@ class ModelPatient:
         yield from (wording["manner"][trait][value] for trait, value in traits.items())
         yield from (wording["vague"][detail] for detail in persona.vague)
         if persona.vague:
-            yield from (wording["when_vague"].get(trait, {}).get(value, "") for trait, value in traits.items())
+            yield from (
+                wording["when_vague"].get(trait, {}).get(value, "") for trait, value in traits.items()
+            )

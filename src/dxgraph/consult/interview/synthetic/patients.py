@@ -17,7 +17,7 @@ from dxgraph.schema.visits import Visit
 
 LEAST_SYMPTOMS = 3
 _MOST_TOLD = 2
-# The chances of having each of a disease's symptoms, each of its causes and risk factors, and of a "not sure".
+# The chances of having each symptom of a disease, each cause or risk factor, and of a "not sure".
 _HAS_SYMPTOM, _HAS_PAST, _IS_UNSURE = 0.7, 0.3, 0.1
 _USUAL_AGES = range(18, 76)
 _SPEAKS_FOR_SELF_FROM = 14
