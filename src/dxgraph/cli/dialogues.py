@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         choices=("en", "zh"),
-        help="default: that of --departments, else English if the graph has it",
+        help="default: that of --departments, else the graph's",
     )
     parser.add_argument(
         "--departments",

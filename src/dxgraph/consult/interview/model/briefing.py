@@ -32,7 +32,7 @@ def shown(name: str) -> str:
 
 
 def percent(hypothesis: Hypothesis) -> str:
-    return f"{hypothesis.score:.0%}"
+    return f"{hypothesis.score:.0%}" if hypothesis.score > 0.005 else "under 1%"
 
 
 class Briefing:

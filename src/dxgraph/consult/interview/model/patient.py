@@ -1,7 +1,7 @@
 """A simulated patient who is played by a model.
 
-The call that sees the whole case can reply only yes, no or not sure. The call that writes words sees only what
-the rules would have told. So no model can let out more than was asked for.
+The call that sees the whole case can reply only yes, no or not sure. The call that writes words sees only
+what the rules would have told. So no model can let out more than was asked for.
 """
 
 from collections.abc import Iterator, Sequence

@@ -45,7 +45,7 @@ def write_interviews(
     """Writes `count` interviews that end with the patient's disease first. Only the graph goes into them.
 
     As "interviews", each is a row for `learn_interviews`. For "tuning", each turn is a row for `train`.
-    The language is by default English, if the graph has it.
+    The language is by default the one in which the graph has more diseases to draw.
     """
     path = checked_output(out, count)
     checked_turns(max_turns)
@@ -82,9 +82,9 @@ def write_interviews(
 def _patients(content: WholeGraph, tables: TripleTables, language: Language | None) -> Patients:
     if language not in (None, *get_args(Language)):
         raise InputError(f"There are no templates in {language!r}", "Give en or zh")
-    for tried in [language] if language else get_args(Language):
-        if (patients := Patients(content, tables, tried)).diseases:
-            return patients
+    tried = (Patients(content, tables, one) for one in ([language] if language else get_args(Language)))
+    if (patients := max(tried, key=lambda one: len(one.diseases))).diseases:
+        return patients
     raise InputError(
         f"No disease has {LEAST_SYMPTOMS} validated or imported symptoms"
         + {"en": " with English names", "zh": " with Chinese names", None: ""}[language],
