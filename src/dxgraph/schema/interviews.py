@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from dxgraph.schema.diagnosis import Source
 from dxgraph.schema.errors import InputError
-from dxgraph.schema.results import Concept, Relation
+from dxgraph.schema.results import Concept, Relation, SetAside
 from dxgraph.schema.visits import RedFlag, Visit
 
 Answer = Literal["present", "absent", "unsure"]
@@ -111,6 +111,32 @@ class SynthesisReport:
     dialogues: int
     drawn: int
     rows: int
+
+
+@dataclass(frozen=True)
+class LearntInterviews:
+    """What became of the rows in one language, of which the `left_out` have been forgotten.
+
+    The rest counts all that is now learnt in it. `rare` are the interviews whose diagnoses are never given.
+    """
+
+    language: str
+    added: int
+    replaced: int
+    unchanged: int
+    left_out: int
+    interviews: int
+    diagnoses: int
+    findings: int
+    rare: int
+
+
+@dataclass(frozen=True)
+class InterviewsReport:
+    """`set_aside` are the rows that could not be read."""
+
+    languages: list[LearntInterviews]
+    set_aside: list[SetAside]
 
 
 Language = Literal["fluent", "basic", "intermediate", "advanced"]

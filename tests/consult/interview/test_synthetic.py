@@ -51,6 +51,16 @@ def test_patients_have_only_what_the_graph_confirms(written, clinic, tmp_path):
         assert case.source == "synthetic interviews"
 
 
+def test_a_classifier_learns_from_them_and_a_model_can_verify_it(written, tmp_path):
+    written(count=40)
+    report = dxgraph.learn_interviews(tmp_path / "site", tmp_path / "out.jsonl")
+    assert (report.languages[0].interviews, report.set_aside) == (40, [])
+    with ScriptedServer(lambda _: {"reasoning": "", "action": {"ask": "rash"}}) as server:
+        turn = dxgraph.Interviewer(tmp_path / "site", llm=server.url, llm_model="m").start(present="fever")
+    assert turn.question.finding.id.startswith("SITE:")
+    assert re.search("^measles causes: .*rash", server.requests[0].body["messages"][1]["content"], re.M)
+
+
 def test_examples_are_the_very_prompts_and_replies_of_a_model_verifier(written, graph):
     cases, examples = written(count=3), written(count=3, format="tuning")
     for case in cases:

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from dxgraph.consult.arrays import Floats, Matrix, Numbers, matrix
-from dxgraph.consult.interview.graph.askable import Limits, traits_of
+from dxgraph.consult.interview.graph.askable import traits_of
 from dxgraph.consult.interview.graph.network import Network, asked_by, granted_by
 from dxgraph.consult.interview.graph.weights import weights
+from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.wording import question_about
 from dxgraph.consult.weights import weighed
 from dxgraph.language.complaints.meaning import Meaning
@@ -64,7 +65,7 @@ class Repertoire:
             "records": np.log1p(records @ self.forms),
         }
         self.ease = np.exp(weighed(self.features, weights("ease")))
-        self.limits = Limits([network.names[finding][0] for finding in findings], meanings)
+        self.limits = Limits([network.names[finding][0] for finding in findings])
 
     def question(self, topic: int, *, in_chinese: bool) -> Question:
         finding = int(self.findings[topic])
