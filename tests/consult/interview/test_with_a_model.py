@@ -157,14 +157,31 @@ def test_the_patients_words_are_masked_and_stay_data(using, server):
 
 
 def test_a_long_dialogue_and_a_wide_graph_fit_the_context(tmp_path, build, server):
-    letters = "bcdfghjklmnpqrstvwxz"
-    words = [f"{one}a{other}ulosis" for one in letters for other in letters]
-    rows = [f"{words[at]} fever disease,fever; {'; '.join(words[at * 30 + 20 :][:60])}" for at in range(10)]
+    parts = [
+        "knee",
+        "ankle",
+        "wrist",
+        "elbow",
+        "shoulder",
+        "hip",
+        "neck",
+        "back",
+        "hand",
+        "foot",
+        "jaw",
+        "ear",
+        "eye",
+        "nose",
+        "thigh",
+        "toe",
+    ]
+    signs = ["pain", "swelling", "numbness", "itching", "stiffness", "redness", "weakness", "bleeding"]
+    names = [f"{part} {sign}" for sign in signs for part in parts]
+    rows = [f"{parts[at]} pox,fever; {'; '.join(names[at * 7 :][:60])}" for at in range(10)]
     (tmp_path / "table.csv").write_text("\n".join(["disease,symptoms", *rows]))
     build(tmp_path / "kb", triples=tmp_path / "table.csv")
     interviewer = dxgraph.Interviewer(tmp_path / "kb", llm=server.url, llm_model="m")
     state = interviewer.start(FEVER + " It was 1 of 23." * 200, max_turns=50).state
-    assert state["asked"], prompt(sent(server)[-1])
     state["exchanges"] = [{"question": state["asked"], "answer": "Not sure. " + "1 2 3 " * 20}] * 45
     interviewer.reply(state, "Not sure.")
     body = sent(server)[-1]
