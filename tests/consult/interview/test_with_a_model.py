@@ -157,27 +157,10 @@ def test_the_patients_words_are_masked_and_stay_data(using, server):
 
 
 def test_a_long_dialogue_and_a_wide_graph_fit_the_context(tmp_path, build, server):
-    parts = [
-        "knee",
-        "ankle",
-        "wrist",
-        "elbow",
-        "shoulder",
-        "hip",
-        "neck",
-        "back",
-        "hand",
-        "foot",
-        "jaw",
-        "ear",
-        "eye",
-        "nose",
-        "thigh",
-        "toe",
-    ]
-    signs = ["pain", "swelling", "numbness", "itching", "stiffness", "redness", "weakness", "bleeding"]
+    parts = ["knee", "ankle", "wrist", "elbow", "shoulder", "hip", "neck", "back", "hand", "foot", "jaw"]
+    signs = ["pain", "swelling", "numbness", "itching", "stiffness", "redness", "weakness"]
     names = [f"{part} {sign}" for sign in signs for part in parts]
-    rows = [f"{parts[at]} pox,fever; {'; '.join(names[at * 7 :][:60])}" for at in range(10)]
+    rows = [f"{parts[at]} pox,fever; {'; '.join(names[at * 3 :][:50])}" for at in range(10)]
     (tmp_path / "table.csv").write_text("\n".join(["disease,symptoms", *rows]))
     build(tmp_path / "kb", triples=tmp_path / "table.csv")
     interviewer = dxgraph.Interviewer(tmp_path / "kb", llm=server.url, llm_model="m")

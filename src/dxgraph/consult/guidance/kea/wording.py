@@ -31,7 +31,8 @@ class Masker:
         whole, start, masked = _BETWEEN.join(texts), 0, []
         spans = find_spans(whole, self._lexicon, known)
         for text in texts:
-            pieces, end = [], start + len(text)
+            pieces: list[str] = []
+            end = start + len(text)
             for first, last, label in spans:
                 if first < end and last > start:
                     pieces += whole[start:first], f"[{label}]"

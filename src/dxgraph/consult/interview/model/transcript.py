@@ -10,6 +10,7 @@ from dxgraph.consult.rounds.fitting import abridged, fitting, most_tokens
 from dxgraph.workers.llm.prompts import as_data
 
 _OPENING_TOKENS, _EXCHANGE_TOKENS, _QUESTION_TOKENS = 400, 1000, 50
+_LEAST_FOR_ANSWERS = 200
 # Fewer would hold little but the mark of a gap.
 _LEAST_ABRIDGED = 16
 
@@ -25,7 +26,7 @@ def transcript(history: History, masker: Masker, known: Sequence[str]) -> str:
         + lines["answer"].format(reading=lines["readings"][one.answer if one.question.finding else "open"])
         for one in replies
     ]
-    kept = fitting(reversed(exchanges), _EXCHANGE_TOKENS, between=4)[::-1]
+    kept = fitting(reversed(exchanges), _EXCHANGE_TOKENS - _LEAST_FOR_ANSWERS, between=4)[::-1]
     room = _EXCHANGE_TOKENS - sum(most_tokens(one) + 4 for one in kept)
     said = _sharing([in_quotes(one) for one in answers[len(answers) - len(kept) :]], room)
     first = lines["opening"] + f' "{in_quotes(told)}"'
