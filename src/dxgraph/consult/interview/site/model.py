@@ -7,7 +7,7 @@ import numpy as np
 
 from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.site.charts import Charts, charts_of
-from dxgraph.consult.interview.site.classifiers import trained
+from dxgraph.consult.interview.site.classifier import trained
 from dxgraph.consult.interview.site.expectations import Expectations
 from dxgraph.consult.interview.site.findings import Findings, spelling_of
 from dxgraph.kb.bank_files import Arrays
@@ -16,7 +16,7 @@ from dxgraph.schema.interviews import InterviewCase
 from dxgraph.schema.results import Concept
 
 # Raise it when a change to this package would fit other numbers. Stored fits are then made again.
-METHOD = 1
+METHOD = 2
 
 
 def fitted(cases: Iterable[InterviewCase]) -> Arrays:
@@ -24,12 +24,12 @@ def fitted(cases: Iterable[InterviewCase]) -> Arrays:
     charts = charts_of(cases)
     arrays = {name: np.asarray(value) for name, value in vars(charts).items()}
     if charts.findings and charts.diagnoses:
-        arrays["as_recorded"], arrays["as_present"] = trained(charts)
+        arrays["weights"] = trained(charts)
     return arrays
 
 
 def is_usable(arrays: Arrays) -> bool:
-    return "as_recorded" in arrays
+    return "weights" in arrays
 
 
 class Model:
@@ -37,7 +37,7 @@ class Model:
         names = {name: arrays[name].tolist() for name in ("findings", "diagnoses")}
         self.charts = charts = Charts(**{one.name: arrays[one.name] for one in fields(Charts)} | names)
         self.in_chinese = in_chinese
-        self.as_recorded, self.as_present = arrays["as_recorded"], arrays["as_present"]
+        self.weights = arrays["weights"]
         self.findings, self.expectations = Findings(charts.findings), Expectations(charts)
         self.finding_concepts = [_concept("finding", name) for name in charts.findings]
         self.disease_concepts = [_concept("disease", name) for name in charts.diagnoses]

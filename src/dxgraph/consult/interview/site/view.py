@@ -9,7 +9,7 @@ from scipy import special
 from dxgraph.consult.arrays import Floats, Numbers
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.interview.knowledge import ANCHORS, LEAST_RIVAL, Edge, Probe
-from dxgraph.consult.interview.site import classifiers
+from dxgraph.consult.interview.site import classifier
 from dxgraph.consult.interview.site.charts import FEWEST_PATIENTS, traits_of
 from dxgraph.consult.interview.site.expectations import information, yes_or_no
 from dxgraph.consult.interview.site.findings import ABSENT, PRESENT, UNSURE, Marks
@@ -60,10 +60,13 @@ class SiteView:
     def _chances(self) -> tuple[Floats, Floats]:
         """If the patient answers as the site's files do, and if a "no" is just a no."""
         model, hearing = self._model, self._hearing
-        traits = traits_of(self._history.opening)
-        said = (hearing.opening[None], hearing.answers[None], traits[None], model.charts.implied)
-        [as_recorded] = classifiers.chances(classifiers.as_recorded(*said), model.as_recorded)
-        [plainly] = classifiers.chances(classifiers.as_present(*said), model.as_present)
+        opening, answers = (
+            np.stack([one, one * (one == PRESENT)]) for one in (hearing.opening, hearing.answers)
+        )
+        traits = np.tile(traits_of(self._history.opening), (2, 1))
+        as_recorded, plainly = classifier.chances(
+            opening, answers, traits, model.charts.implied, model.weights
+        )
         # So a denial counts most against the disease that has the finding most often.
         lacking = np.log1p(-model.expectations.usual[:, 0, hearing.states == ABSENT]).sum(axis=1)
         return as_recorded, special.softmax(np.log(plainly + 1e-30) + lacking)

@@ -1,8 +1,4 @@
-"""The hypothesis generator: logistic regressions on dialogues that are cut short at random.
-
-One reads answers as the site recorded them, where "no" and "not sure" differ by what a doctor thought to ask.
-The other reads only what is present, for a patient whose "no" means no more than it says.
-"""
+"""The hypothesis generator: a logistic regression on dialogues that are cut short at random."""
 
 import math
 from typing import Any
@@ -26,50 +22,35 @@ _PENALTY, _STEPS = 2.5, 50
 _DETAIL, _INTERCEPT = 0.5, 3.0
 
 
-def as_recorded(opening: States, answers: States, traits: Marks, implied: Marks) -> list[Any]:
-    """Blocks of features, with a row for each dialogue."""
-    absent = (opening == ABSENT) | (answers == ABSENT)
-    listed = absent | (opening == PRESENT) | (answers == PRESENT)
-    details = (opening == ABSENT, answers == ABSENT, answers == PRESENT, listed)
-    return [
-        *as_present(opening, answers, traits, implied),
-        absent,
-        answers == UNSURE,
-        *(np.float32(_DETAIL) * one for one in details),
-    ]
+def chances(opening: States, answers: States, traits: Marks, implied: Marks, weights: Floats) -> Floats:
+    """Of each diagnosis, with a row for each dialogue."""
+    features = np.hstack(_features(opening, answers, traits, implied))
+    return np.asarray(special.softmax(features @ weights, axis=1))
 
 
-def as_present(opening: States, answers: States, traits: Marks, implied: Marks) -> list[Any]:
-    present = (opening == PRESENT) | (answers == PRESENT)
-    details = (opening == PRESENT, present.astype(np.float32) @ implied > 0, traits)
-    return [np.full((len(present), 1), _INTERCEPT), present, *(np.float32(_DETAIL) * one for one in details)]
-
-
-def chances(features: list[Any], weights: Floats) -> Floats:
-    return np.asarray(special.softmax(np.hstack(features) @ weights, axis=1))
-
-
-def trained(charts: Charts) -> tuple[Floats, Floats]:
-    """The weights for `as_recorded` and for `as_present`."""
+def trained(charts: Charts) -> Floats:
     random, count = np.random.default_rng(0), len(charts.labels)
     cuts = min(max(math.ceil(_DIALOGUES / count), _FEWEST_CUTS), _MOST_CUTS)
     preference = _GREED * np.log(_first_gains(charts) + 1e-5)
-    recorded, present = [], []
+    dialogues = []
     for _ in range(cuts):
-        opening, answers = _cut(charts, preference, random)
         traits = charts.traits & (random.random((count, 1)) >= _NO_TRAITS)
-        recorded.append(_sparse(as_recorded(opening, answers, traits, charts.implied)))
-        present.append(_sparse(as_present(opening, answers, traits, charts.implied)))
-    labels = np.tile(charts.labels, (cuts, 1))
-    return (
-        _regression(sparse.vstack(recorded, "csr"), labels, cuts * _PENALTY),
-        _regression(sparse.vstack(present, "csr"), labels, cuts * _PENALTY),
-    )
+        dialogues.append(_sparse(_features(*_cut(charts, preference, random), traits, charts.implied)))
+    return _regression(sparse.vstack(dialogues, "csr"), np.tile(charts.labels, (cuts, 1)), cuts * _PENALTY)
+
+
+def _features(opening: States, answers: States, traits: Marks, implied: Marks) -> list[Any]:
+    """Blocks of columns. When a finding was told, and what it implies, are details."""
+    present, absent = ((opening == state) | (answers == state) for state in (PRESENT, ABSENT))
+    when = (states == state for states in (opening, answers) for state in (PRESENT, ABSENT))
+    details = (*when, present | absent, present.astype(np.float32) @ implied > 0, traits)
+    constant = np.full((len(present), 1), _INTERCEPT)
+    return [constant, present, absent, answers == UNSURE, *(np.float32(_DETAIL) * one for one in details)]
 
 
 def _first_gains(charts: Charts) -> Floats:
     """From the opening alone: questions that were chosen with the diagnosis in view would give it away."""
-    features = _sparse(as_recorded(charts.opening, 0 * charts.hidden, charts.traits, charts.implied))
+    features = _sparse(_features(charts.opening, 0 * charts.hidden, charts.traits, charts.implied))
     first = special.softmax(features @ _regression(features, charts.labels, _PENALTY), axis=1)
     return information(first, Expectations(charts).usual)
 
