@@ -1,5 +1,6 @@
 """A site's own interviews, in the private folder, on a shelf for each language."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -86,13 +87,20 @@ class InterviewBank:
         return [one.case() for one in held.values()], edition
 
     def add(self, by_language: Mapping[str, Iterable[InterviewCase]]) -> dict[str, Intake]:
-        """A case replaces the one of its language that has its source and id."""
+        """The cases with one source and id replace all those of their language that had them."""
         intakes = {}
         with self.shelves.writing():
             tombstones = self.shelves.tombstones()
             for language, cases in sorted(by_language.items()):
                 held, _ = self._read(language)
-                kept, _, intakes[language] = merged(held, _by_key(map(_Kept.of, cases)), tombstones, _taught)
+                given = _by_key(map(_Kept.of, cases))
+                ids = {row_key(one.source, one.id) for one in given.values()}
+                current = {
+                    key: one
+                    for key, one in held.items()
+                    if key in given or row_key(one.source, one.id) not in ids
+                }
+                kept, _, intakes[language] = merged(current, given, tombstones, _taught)
                 if kept != held:
                     self._replace(language, kept)
         return intakes
@@ -125,7 +133,15 @@ class InterviewBank:
 
 
 def _by_key(cases: Iterable[_Kept]) -> dict[str, _Kept]:
-    return {row_key(one.source, one.id): one for one in cases}
+    """Different cases with one source and id are numbered."""
+    groups: dict[str, list[_Kept]] = defaultdict(list)
+    for one in cases:
+        groups[row_key(one.source, one.id)].append(one)
+    found = {}
+    for key, group in groups.items():
+        distinct = {_taught(one): one for one in group}
+        found |= {f"{key}/{number}": distinct[content] for number, content in enumerate(sorted(distinct))}
+    return found
 
 
 def _taught(kept: _Kept) -> str:

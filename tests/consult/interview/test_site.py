@@ -205,9 +205,17 @@ def test_order_and_batching_change_nothing(taught, copy, site, jsonl, rows, file
     assert files(copy / "private" / "interviews") == before
 
 
-def test_different_rows_with_one_id_are_refused_in_one_run(copy, taught, jsonl, rows):
-    with pytest.raises(dxgraph.InputError, match=r"same source and id.*row 1.*row 2"):
-        dxgraph.learn_interviews(copy, jsonl([rows[0], rows[0] | {"disease": "Reflux"}]))
+def test_different_rows_with_one_id_are_refused_from_two_files(copy, taught, jsonl, rows):
+    with pytest.raises(dxgraph.InputError, match=r"same source and id.*row 1.*row 1"):
+        dxgraph.learn_interviews(copy, [jsonl(rows[:1]), jsonl([rows[0] | {"disease": "Reflux"}])])
+    assert stored(copy) == stored(taught)
+
+
+def test_rows_of_one_file_with_one_id_are_one_patient_and_are_replaced_together(copy, taught, jsonl, rows):
+    row = rows[-1] | {"patient": "", "disease": "罕见病"}
+    [learnt] = dxgraph.learn_interviews(copy, jsonl([row | {"age": age} for age in (1, 2, 3, 3)])).languages
+    assert (learnt.added, learnt.replaced, learnt.interviews, learnt.rare) == (2, 1, 50, 3)
+    dxgraph.learn_interviews(copy, jsonl(rows[-1:]))
     assert stored(copy) == stored(taught)
 
 

@@ -1,5 +1,6 @@
 """Turns cases into tables of findings and diagnoses. What few patients have is left out here, for good."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,8 +26,9 @@ from dxgraph.consult.interview.site.findings import (
 )
 from dxgraph.consult.symptoms.complaint import Told
 from dxgraph.kb.interview_bank import content_of
-from dxgraph.language.complaints.glossary import Dictionary
-from dxgraph.language.complaints.meaning import meaning_of
+from dxgraph.language.complaints.glossary import Dictionary, glossary
+from dxgraph.language.complaints.meaning import Meaning, meaning_of
+from dxgraph.language.vocabulary import built_in_names
 from dxgraph.schema.interviews import InterviewCase
 from dxgraph.schema.visits import Visit
 
@@ -36,6 +38,7 @@ _MOST_INTERVIEWS, _MOST_FINDINGS, _MOST_DIAGNOSES = 20_000, 500, 200
 _AGE_BANDS = (0.1, 1, 3, 12, 30, 45, 60, 75)
 # A site that often denies one finding beside another means two things by them, whatever their words.
 _OFTEN_AT_ODDS = 0.1
+_OWNER = re.compile(r"(?i)\b(?:my|his|her|their)\b|我|他|她|孩子|宝宝")
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,9 @@ class _Reading:
 
 def charts_of(every: Iterable[InterviewCase]) -> Charts:
     """The same, in whatever order they come."""
-    cases = sorted(every, key=lambda one: (content_of(one), one.source.casefold()))[:_MOST_INTERVIEWS]
+    cases = sorted(every, key=lambda one: (content_of(one), one.source.casefold(), one.case))[
+        :_MOST_INTERVIEWS
+    ]
     owners = _owners(cases)
     diagnoses = _shared([case.diagnoses for case in cases], owners)[:_MOST_DIAGNOSES]
     listed = _shared(map(_listed, cases), owners)[:_MOST_FINDINGS]
@@ -98,10 +103,12 @@ def traits_of(visit: Visit) -> Marks:
 
 
 def _owners(cases: Sequence[InterviewCase]) -> list[int]:
-    """A number for each case's patient. A case that names none is its own."""
+    """A number for each case's patient. Where none is named, the cases with one id are one patient's."""
     numbers: dict[Hashable, int] = {}
     return [
-        numbers.setdefault((case.source.casefold(), case.patient) if case.patient else row, len(numbers))
+        numbers.setdefault(
+            (case.source.casefold(), case.patient, "" if case.patient else case.case or row), len(numbers)
+        )
         for row, case in enumerate(cases)
     ]
 
@@ -146,9 +153,18 @@ def _only_in_texts(readings: Sequence[_Reading], owners: Sequence[int], listed: 
     worded = ([told.text for told in (*one.first, *one.later) if told.weight > 0] for one in readings)
     taken = set(map(meaning_of, listed))
     for name in _shared(worded, owners):
-        if (meaning := meaning_of(name)) not in taken and (meaning.signs or meaning.rest):
+        if (meaning := meaning_of(name)) not in taken and _can_be_asked(name, meaning):
             taken.add(meaning)
             yield " ".join(name.split())
+
+
+def _can_be_asked(name: str, meaning: Meaning) -> bool:
+    """A built-in term, a symptom, or a sign in some place. "Limited" alone is none."""
+    is_symptom = any(glossary().kinds.get(sign) == "symptom" for sign in meaning.signs)
+    is_placed = bool(meaning.signs and (meaning.parts or meaning.tissues))
+    return name in built_in_names() or (
+        len(name) > 1 and (is_symptom or is_placed) and not _OWNER.search(name)
+    )
 
 
 def _labels(cases: Sequence[InterviewCase], diagnoses: Sequence[str]) -> Floats:

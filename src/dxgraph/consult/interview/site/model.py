@@ -34,8 +34,8 @@ def is_usable(arrays: Arrays) -> bool:
 
 class Model:
     def __init__(self, arrays: Arrays, *, in_chinese: bool) -> None:
-        names = {name: arrays[name].tolist() for name in ("findings", "diagnoses")}
-        self.charts = charts = Charts(**{one.name: arrays[one.name] for one in fields(Charts)} | names)
+        tables = {one.name: arrays[one.name] for one in fields(Charts)[2:]}
+        self.charts = charts = Charts(arrays["findings"].tolist(), arrays["diagnoses"].tolist(), **tables)
         self.in_chinese = in_chinese
         self.weights = arrays["weights"]
         self.findings, self.expectations = Findings(charts.findings), Expectations(charts)

@@ -18,7 +18,7 @@ _CHINESE, _ENGLISH = "chinese", "english"
 
 
 class Site:
-    """It has a model for each language, and a patient meets the one that fits them best."""
+    """It has a model for each language, and a patient meets another only for want of their own."""
 
     def __init__(self, fits: Mapping[str, Arrays]) -> None:
         self._models = [Model(arrays, in_chinese=name == _CHINESE) for name, arrays in sorted(fits.items())]
@@ -29,8 +29,7 @@ class Site:
         return max(self._models, key=lambda one: len(one.charts.labels)).in_chinese
 
     def view(self, history: History) -> View:
-        own_first = sorted(self._models, key=lambda one: one.in_chinese != history.in_chinese)
-        return max((SiteView(model, history) for model in own_first), key=lambda one: one.fit)
+        return SiteView(max(self._models, key=lambda one: one.in_chinese == history.in_chinese), history)
 
 
 def fit(cases: Iterable[InterviewCase]) -> Site:

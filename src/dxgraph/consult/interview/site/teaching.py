@@ -43,19 +43,23 @@ def _sizes(arrays: Arrays) -> tuple[int, int, int, int]:
 
 
 def _read(files: list[InputFile], source: str | None) -> tuple[list[InterviewCase], list[SetAside]]:
-    cases: dict[tuple[str, str], tuple[InterviewCase, str]] = {}
-    set_aside = []
+    """Published sets give one id to several tellings of a case. Two files that do so are two data sets."""
+    cases, set_aside = [], []
+    earlier: dict[tuple[str, str], tuple[set[str], str]] = {}
     for file in files:
+        own: dict[tuple[str, str], tuple[set[str], str]] = {}
         for number, (_, case) in enumerate(read_interviews(file, with_answers=True, source=source), 1):
             if isinstance(case, BadRow):
                 set_aside.append(SetAside(case.file, case.line, case.cause))
                 continue
-            place = f"{printable(file.path)}, row {number}"
+            cases.append(case)
             key = language_of(case), row_key(case.source, case.case)
-            first, where = cases.setdefault(key, (case, place))
-            if first is not case and content_of(first) != content_of(case):
+            own.setdefault(key, (set(), f"{printable(file.path)}, row {number}"))[0].add(content_of(case))
+        for key, (contents, place) in own.items():
+            first, where = earlier.setdefault(key, (contents, place))
+            if first != contents:
                 raise InputError(
-                    f"Two different interviews have the same source and id: {where}, and {place}",
+                    f"Different interviews have the same source and id: {where}, and {place}",
                     "Give them different ids, or learn each file under its own --source",
                 )
-    return [case for case, _ in cases.values()], set_aside
+    return cases, set_aside

@@ -99,7 +99,7 @@ class SiteView:
         model, having = self._model, self._model.charts.having
         linked: Marks = having >= FEWEST_PATIENTS
         anchors = self._numbers[:ANCHORS]
-        shared = linked[anchors].any(axis=0)
+        shared = np.asarray(linked[anchors].any(axis=0))
         rivals = [
             number
             for number, one in list(zip(self._numbers, self.hypotheses, strict=True))[ANCHORS:]
