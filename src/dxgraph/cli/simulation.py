@@ -47,6 +47,8 @@ def check(arguments: argparse.Namespace) -> None:
     persona_of(arguments)
     if arguments.simulate is not None and (arguments.text or arguments.age or arguments.sex):
         raise InputError("--text, --age and --sex do not go with --simulate", "Put them in the file's rows")
+    if arguments.simulate is None and arguments.llm_plays == "patient":
+        raise InputError("--llm-plays patient is for simulated patients", "Add --simulate FILE")
     for name in (*PERSONA_OPTIONS, "seed", "past_red_flags") if arguments.simulate is None else ():
         if getattr(arguments, name):
             raise InputError(f"--{name.replace('_', '-')} is for simulated patients", "Add --simulate FILE")

@@ -9,6 +9,9 @@ from dxgraph.consult.interview.conductor import Conductor
 from dxgraph.consult.interview.destinations import Destinations
 from dxgraph.consult.interview.graph import GraphKnowledge
 from dxgraph.consult.interview.knowledge import Knowledge
+from dxgraph.consult.interview.model.client import Part, open_dialogue
+from dxgraph.consult.interview.model.patient import ModelPatient
+from dxgraph.consult.interview.model.verifier import ModelVerifier
 from dxgraph.consult.interview.simulation.patient import Patient, interviewed
 from dxgraph.consult.interview.simulation.rules import RulePatient
 from dxgraph.consult.interview.simulation.script import script_of
@@ -22,10 +25,12 @@ from dxgraph.ingest.visits_lists import Departments, read_departments
 from dxgraph.kb.workspace import Workspace
 from dxgraph.queries.graph import Graph, triple_tables, whole
 from dxgraph.queries.knowledge_base import KnowledgeBase
+from dxgraph.schema.calls import CallLimits
 from dxgraph.schema.errors import InputError, QueryError
 from dxgraph.schema.inputs import BadRow
 from dxgraph.schema.interviews import InterviewCase, Persona, SimulatedRow, Turn
 from dxgraph.schema.visits import Sex, Visit
+from dxgraph.workers.llm.options import ModelName
 
 _REHEARSED = ("A man of 40 has a cough and a temperature of 39 C, but no rash.", "我咳嗽，发烧，没有皮疹。")
 
@@ -34,7 +39,8 @@ class Interviewer:
     """Reads the graph of the workspace `kb`, or else `graph`, into memory, and uses what `kb` has learnt.
 
     It keeps nothing of an interview, so any interviewer on the same graph can go on from a turn's `state`.
-    `departments` are the hospital's, as names or a file of them.
+    `departments` are the hospital's, as names or a file of them. A language model, if one is named,
+    plays the "interviewer", the simulated "patient", or "both". `limits` hold for all interviews together.
     """
 
     def __init__(
@@ -43,8 +49,14 @@ class Interviewer:
         *,
         graph: Graph | None = None,
         departments: Departments = (),
+        llm: str | None = None,
+        llm_model: ModelName = None,
+        llm_plays: Part = "both",
+        limits: CallLimits | None = None,
+        send_records: bool = False,
     ) -> None:
         listed = read_departments(departments)
+        dialogue = open_dialogue(llm, llm_model, llm_plays, limits, send_records)
         if graph:
             self._conductor = _conductor(kb, graph, listed)
         elif kb is None:
@@ -52,7 +64,9 @@ class Interviewer:
         else:
             with KnowledgeBase(kb) as opened:
                 self._conductor = _conductor(kb, opened.graph(unconfirmed=True), listed)
-        self._results = in_silence
+        self._results = dialogue.results if dialogue else in_silence
+        self._model_asks = bool(dialogue) and llm_plays != "patient"
+        self._model_answers = bool(dialogue) and llm_plays != "interviewer"
 
     def start(
         self,
@@ -99,9 +113,9 @@ class Interviewer:
             if isinstance(case, BadRow):
                 return _failed(id, f"{case.file}, line {case.line}: {case.cause}")
             try:
-                patient = self._patient(case, persona or Persona(), seed)
+                patient = self._patient(case, persona or Persona(), seed, str(id))
                 turns = yield from interviewed(
-                    self._conductor, patient, max_turns, past_red_flags=past_red_flags
+                    self._conducting(str(id)), patient, max_turns, past_red_flags=past_red_flags
                 )
             except (InputError, UnusableReplyError) as error:
                 return _failed(id, f"Row {id}: {error}")
@@ -110,11 +124,20 @@ class Interviewer:
         files = find_files([path], "records").files
         return (row for file in files for row in self._results(talk(*one) for one in read_interviews(file)))
 
-    def _patient(self, case: InterviewCase, persona: Persona, seed: int) -> Patient:
-        return RulePatient(script_of(case), persona, seed)
+    def _patient(self, case: InterviewCase, persona: Persona, seed: int, id: str) -> Patient:
+        script = script_of(case)
+        if self._model_answers:
+            return ModelPatient(script, persona, seed, [id])
+        return RulePatient(script, persona, seed)
+
+    def _conducting(self, *known: str) -> Conductor:
+        """`known` are identifiers that no model may see."""
+        return (
+            replace(self._conductor, verifier=ModelVerifier(known)) if self._model_asks else self._conductor
+        )
 
     def _turn(self, state: State, **how: bool) -> Turn:
-        [turn] = self._results([self._conductor.turn(state, **how)])
+        [turn] = self._results([self._conducting().turn(state, **how)])
         return turn
 
 

@@ -18,6 +18,7 @@ from dxgraph.consult.interview.history import History
 from dxgraph.consult.kinship import folded
 from dxgraph.consult.ranker import Ranker, Reading
 from dxgraph.consult.terms import terms_in
+from dxgraph.language.complaints.diseases import common_diseases, in_english
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis
 from dxgraph.schema.results import Concept, Relation
 
@@ -30,6 +31,9 @@ class ByUnits:
     def __init__(self, ranker: Ranker) -> None:
         self._ranker, atlas = ranker, ranker.atlas
         findings = atlas.findings
+        common = {name for chinese, name in in_english().items() if chinese in common_diseases()}
+        self._is_common = np.zeros(len(atlas.diseases))
+        self._is_common[[one for name in common for one in ranker.linker.by_name(name)]] = 1
         network = Network(
             "units",
             findings.ids,
@@ -64,9 +68,10 @@ class ByUnits:
         )
 
     def _weighed(self, transcript: Transcript) -> Reading:
-        """A case report denies what its author wants thought of, but a patient's own no says more."""
+        """The ranker is fitted on case reports. A patient's illness is commoner, and their no says more."""
         reading = self._ranker.weigh(transcript.case)
-        scores, strength = reading.scores.copy(), self._ranker.scales.links.strength
+        strength = self._ranker.scales.links.strength
+        scores = reading.scores + weights("evidence")["common"] * self._is_common
         for one in reading.weighing.evidence:
             if one.kind == "denied" and transcript.remark_at(one.clue.start).is_present is False:
                 scores[one.matches.diseases] += np.log1p(

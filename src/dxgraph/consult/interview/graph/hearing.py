@@ -5,6 +5,8 @@ import functools
 import itertools
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from dxgraph.consult.atlas import Atlas
 from dxgraph.consult.case import Case, Clue, read_case
 from dxgraph.consult.differential import Evidence
@@ -38,8 +40,12 @@ class Transcript:
 class Hearing:
     def __init__(self, atlas: Atlas, repertoire: Repertoire) -> None:
         self._atlas, self._network = atlas, repertoire.network
-        topics = reversed(repertoire.topics)
-        self._by_meaning = {asked_by(one.meaning): one.finding for one in topics if one.finding is not None}
+        network = self._network
+        support = np.bincount(network.finding, network.strength, len(network.ids))
+        best_last = np.argsort(support, kind="stable").tolist()
+        best_last += [one.finding for one in reversed(repertoire.topics) if one.finding is not None]
+        plain = ((network.meanings[one], one) for one in best_last)
+        self._by_meaning = {asked_by(meaning): one for meaning, one in plain if meaning.signs}
         self._read = functools.lru_cache(REMARKS_KEPT)(self._read_anew)
 
     def transcript(self, history: History) -> Transcript:

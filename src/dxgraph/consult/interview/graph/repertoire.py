@@ -59,7 +59,10 @@ class Repertoire:
             weights(f"readiness on {network.made_of}").get(topic.concept.name, 0) for topic in topics
         ]
         self.ease = np.exp(weighed(self.features, weights(f"ease on {network.made_of}")) + readiness)
-        self.detail = np.array([weights(f"detail on {network.made_of}")[topic.kind] for topic in topics])
+        detail = weights(f"detail on {network.made_of}")
+        self.detail = np.array(
+            [detail["unplaced" if is_unplaced(one.meaning) else one.kind] for one in topics]
+        )
         self.limits = Limits([topic.concept.name for topic in topics])
 
     def question(self, topic: int) -> Question:
