@@ -120,7 +120,10 @@ class Inquiry:
         has = repertoire.has[self.leaders].toarray()[:, topics]
         yes = np.minimum(repertoire.ease[topics] * (has + BY_CHANCE), _SUREST)
         expected = chances @ yes
-        return np.asarray(_bits(expected) - chances @ _bits(yes) + repertoire.detail[topics] * expected)
+        # More is learnt from words about what the leaders have than about what any disease has.
+        aptness = np.log2(1 + chances @ has / (repertoire.mean[topics] + BY_CHANCE)) / 2
+        added = expected * aptness * repertoire.detail[topics]
+        return np.asarray(_bits(expected) - chances @ _bits(yes) + added)
 
 
 def _bits(chance: Floats) -> Floats:

@@ -28,7 +28,7 @@ class Repertoire:
     """For one language. Its arrays have a column for each topic.
 
     `forms` has a row for each finding, and marks the topics that it is a form of. `has` has a row for each
-    disease, and `usual` is its mean. `ease` is how readily a patient whose disease has a topic says so,
+    disease, and `mean` is over them. `ease` is how readily a patient whose disease has a topic says so,
     and `detail` the bits that their further words are then expected to tell.
     """
 
@@ -48,13 +48,14 @@ class Repertoire:
         doubt = -np.log1p(-np.minimum(network.strength, _STRONGEST))
         self.has = matrix(network.disease, network.finding, doubt, shape) @ self.forms
         self.has.data = -np.expm1(-self.has.data)
-        self.usual: Floats = network.prior @ self.has
+        by_links = network.prior @ self.has
         if mentioned:  # texts say more than their units hold
             columns = [
                 sparse.csc_array(mentioned(one.concept.name)[:, None], dtype=np.float32) for one in topics
             ]
             self.has = sparse.csr_array((self.has + sparse.hstack(columns)) / 2)
-        self.features = self._features()
+        self.mean: Floats = network.prior @ self.has
+        self.features = self._features(by_links)
         readiness = [
             weights(f"readiness on {network.made_of}").get(topic.concept.name, 0) for topic in topics
         ]
@@ -100,7 +101,7 @@ class Repertoire:
         keys = _spelt(words)
         return np.array([bool(key) and key in keys for key in self._keys], bool)
 
-    def _features(self) -> dict[str, Floats]:
+    def _features(self, usual: Floats) -> dict[str, Floats]:
         network = self.network
 
         def summed(values: Floats) -> Floats:
@@ -113,7 +114,7 @@ class Repertoire:
         # How often records show it, for what texts say of it, against the mean. Zero if there are no records.
         shown = np.log((records + 1) / (links * records.sum() / (links.sum() or 1) + 1))
         unplaced = np.array([is_unplaced(one.meaning) for one in self.topics], float)
-        return kinds | {"unplaced": unplaced, "usual": np.log(self.usual + 1e-4), "shown": shown}
+        return kinds | {"unplaced": unplaced, "usual": np.log(usual + 1e-4), "shown": shown}
 
 
 def _spelt(words: str) -> str:
