@@ -95,6 +95,7 @@ def test_what_no_fact_says_of_the_patient_is_not_known(finding):
         ("He has non-bloody emesis.", "bleeding", "I'm not sure"),
         ("She can no longer bear the pain.", "pain", "Yes"),
         ("She has hay fever.", "fever", "I'm not sure"),
+        ("There are no constitutional symptoms.", "pain", "I'm not sure"),
         ("She has lost 3 kg in a month.", "weight loss", "Yes"),
         ("Vital signs are within normal limits.", "fever", "No"),
     ],

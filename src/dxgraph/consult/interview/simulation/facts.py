@@ -145,7 +145,7 @@ class Fact:
             for one in self._mentions
             if (one.context.assertion, one.context.subject) == ("absent", "patient")
             and not pattern("narrowing").match(self._read, one.end)
-            and not pattern("quality").fullmatch(self._read, one.start, one.end)
+            and not pattern("no_denial").fullmatch(self._read, one.start, one.end)
         ]
 
     @functools.cached_property
