@@ -5,23 +5,24 @@ import functools
 import numpy as np
 
 from dxgraph.consult.atlas import Atlas
-from dxgraph.consult.interview.graph.askable import is_plain
 from dxgraph.consult.interview.graph.inquiry import LEADERS, LISTED, Heard, Inquiry
 from dxgraph.consult.interview.graph.network import Network
-from dxgraph.consult.interview.graph.remarks import Remark, remarks_in
+from dxgraph.consult.interview.graph.remarks import REMARKS_KEPT, Remark, remarks_in
 from dxgraph.consult.interview.graph.repertoire import Repertoire
+from dxgraph.consult.interview.graph.topics import finely
 from dxgraph.consult.interview.history import History
 from dxgraph.consult.symptoms.complaint import Told, once, told_in
 from dxgraph.consult.symptoms.diagnoses import SymptomDiagnoser
 from dxgraph.consult.symptoms.ranker import Weighing
 from dxgraph.consult.symptoms.results import SymptomMatch
-from dxgraph.language.chinese import is_chinese
 from dxgraph.schema.interviews import Hypothesis, InterviewDiagnosis, InterviewReason
 from dxgraph.schema.results import Concept, Relation
 from dxgraph.schema.triples import TripleTables
 from dxgraph.schema.visits import Visit
 
-_REMARKS_KEPT = 2048
+# Rows of tables are all rated nearly certain, which no patient bears out.
+_OF_A_ROW = 0.6
+_UNWELL = frozenset({"不适"})  # alone, it is true of every patient
 
 
 class BySymptoms:
@@ -31,29 +32,23 @@ class BySymptoms:
         catalogue = ranker.catalogue
         findings = catalogue.findings
         network = Network(
+            "symptoms",
             findings.ids,
             findings.number,
             findings.names,
-            findings.meanings,
+            [finely(one, shown[1]) for one, shown in zip(findings.meanings, findings.shown, strict=True)],
             [()] * len(findings),
             catalogue.finding,
             catalogue.disease,
-            0.6 * catalogue.strength,
+            _OF_A_ROW * catalogue.strength,
             np.ones(len(catalogue.finding), bool),
+            np.zeros(len(catalogue.finding), int),
             catalogue.diseases.ids,
+            ranker.chance,
             self._described,
         )
-        askable = [at for at, meaning in enumerate(findings.meanings) if is_plain(meaning)]
-        self.repertoires = [
-            Repertoire(
-                network,
-                [one for one in askable if is_chinese(findings.shown[one][chinese]) == chinese],
-                ranker.chance,
-                np.zeros(len(findings)),
-            )
-            for chinese in (False, True)
-        ]
-        self._read = functools.lru_cache(_REMARKS_KEPT)(self._read_anew)
+        self.repertoires = [Repertoire(network, in_chinese=chinese) for chinese in (False, True)]
+        self._read = functools.lru_cache(REMARKS_KEPT)(self._read_anew)
 
     def view(self, history: History) -> Inquiry:
         said = [
@@ -61,7 +56,7 @@ class BySymptoms:
             for remark in remarks_in(history)
             for told in self._read(remark.text, remark.is_present)
         ]
-        told = once([one for _, one in said])
+        told = once([one for _, one in said if one.meaning.core != _UNWELL])
         weighing = self._ranker.weigh_told(told, history.as_visit(), chinese=history.in_chinese)
         supported = np.flatnonzero(weighing.supported)
         leaders = supported[np.argsort(-weighing.scores[supported], kind="stable")[:LEADERS]]
@@ -78,8 +73,8 @@ class BySymptoms:
             hypotheses,
             leaders,
             weighing.scores[leaders],
-            Heard(meanings={one.meaning for _, one in said if one.weight > 0}),
-            Heard(meanings={one.meaning for _, one in said if one.weight < 0}),
+            Heard(meanings={finely(one.meaning, one.text) for _, one in said if one.weight > 0}),
+            Heard(meanings={finely(one.meaning, one.text) for _, one in said if one.weight < 0}),
             functools.partial(self._explained, weighing, said),
         )
 
@@ -102,16 +97,7 @@ class BySymptoms:
             remark = next(
                 remark for remark, one in said if one.text == match.text and (one.weight > 0) == is_present
             )
-            ground = self._diagnoser.ground(match, disease, {match.text: 0})
-            return InterviewReason(
-                remark.turn,
-                remark.words or match.text,
-                ground.finding,
-                ground.status,
-                ground.explanation,
-                ground.unit,
-                ground.sources,
-            )
+            return remark.as_reason(self._diagnoser.ground(match, disease, {match.text: 0}))
 
         return InterviewDiagnosis(
             hypothesis.id,
