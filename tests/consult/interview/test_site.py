@@ -275,3 +275,19 @@ def test_too_few_interviews_are_kept_but_not_used(copy, jsonl, rows):
     assert (learnt.interviews, learnt.diagnoses, learnt.rare) == (2, 0, 2)
     with pytest.raises(dxgraph.QueryError, match="nothing to interview from"):
         dxgraph.Interviewer(copy)
+
+
+def test_denials_that_are_listed_as_the_site_lists_them_count_as_they_did_there(copy, jsonl):
+    denied = {"Hiccups": "absent", "Bloating": "absent"}
+    rows = rows_of(_ENGLISH)
+    for row in rows:
+        row["explicit_symptoms"] |= denied if row["disease"] == "Reflux" else {"Snoring": "absent"}
+    dxgraph.learn_interviews(copy, jsonl(rows))
+    interviewer = dxgraph.Interviewer(copy)
+
+    def reflux(text, **lists):
+        turn = interviewer.start(text, max_turns=0, **lists)
+        return next(one.score for one in turn.diagnoses if one.name == "Reflux")
+
+    assert reflux("A cough.", absent=list(denied)) > 0.6
+    assert reflux("A cough. No hiccups and no bloating.") < reflux("A cough.") + 0.05

@@ -17,7 +17,7 @@ _QUESTIONS = (2, 20)
 _HELD_BACK, _NO_TRAITS = 0.15, 0.3
 # The higher, the more often the most telling questions are among those asked.
 _GREED = 1.25
-_PENALTY, _STEPS = 2.5, 50
+_PENALTY, _STEPS = 1.25, 60
 # A feature's size sets how freely its weight is fitted.
 _DETAIL, _INTERCEPT = 0.5, 3.0
 

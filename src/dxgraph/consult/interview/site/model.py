@@ -9,14 +9,14 @@ from dxgraph.consult.interview.limits import Limits
 from dxgraph.consult.interview.site.charts import Charts, charts_of
 from dxgraph.consult.interview.site.classifier import trained
 from dxgraph.consult.interview.site.expectations import Expectations
-from dxgraph.consult.interview.site.findings import Findings, spelling_of
+from dxgraph.consult.interview.site.findings import ABSENT, Findings, spelling_of
 from dxgraph.kb.bank_files import Arrays
 from dxgraph.schema.ids import digest
 from dxgraph.schema.interviews import InterviewCase
 from dxgraph.schema.results import Concept
 
 # Raise it when a change to this package would fit other numbers. Stored fits are then made again.
-METHOD = 2
+METHOD = 3
 
 
 def fitted(cases: Iterable[InterviewCase]) -> Arrays:
@@ -38,6 +38,7 @@ class Model:
         self.charts = charts = Charts(arrays["findings"].tolist(), arrays["diagnoses"].tolist(), **tables)
         self.in_chinese = in_chinese
         self.weights = arrays["weights"]
+        self.listing_denials = float((charts.opening == ABSENT).any(axis=1).mean())
         self.findings, self.expectations = Findings(charts.findings), Expectations(charts)
         self.finding_concepts = [_concept("finding", name) for name in charts.findings]
         self.disease_concepts = [_concept("disease", name) for name in charts.diagnoses]

@@ -26,6 +26,8 @@ _OTHER_LANGUAGE = 0.02
 _AS_RECORDED = 0.05
 # The share of "not sure" among another patient's other answers than yes, as a beta distribution.
 _UNSURE, _SURE = 1, 5
+# The share of other patients whose opening is a list that denies a finding in the site's very words.
+_LISTING_DENIALS = 0.1
 _STATUS = "learnt"
 
 
@@ -79,6 +81,9 @@ class SiteView:
         share = denied / (denied + unlisted)
         recorded = np.log(share[no]).sum() + np.log1p(-share[unsure]).sum()
         plainly = special.betaln(_UNSURE + unsure.sum(), _SURE + no.sum()) - special.betaln(_UNSURE, _SURE)
+        # An opening that is filled in like the site's own lists is a sign too.
+        listed = len(set(self._history.opening.absent).intersection(self._model.charts.findings))
+        recorded += listed * math.log(max(self._model.listing_denials / _LISTING_DENIALS, 1))
         return float(special.expit(special.logit(_AS_RECORDED) + recorded - plainly))
 
     def probes(self) -> Iterator[Probe]:
