@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,12 @@ from dxgraph.schema.results import Concept, Relation
 
 @dataclass(frozen=True)
 class Network:
-    """The first four have a value for each finding, and the arrays after them one for each link.
+    """`ids` to `ancestors` are of findings, and `finding` to `records` of links, in order of disease.
 
-    Links are in order of disease. `concepts` gives a link's two ends, in Chinese if that is asked for.
+    `described` gives a link's finding, relation, disease and status, in Chinese or not.
     """
 
+    made_of: Literal["units", "symptoms"]
     ids: Sequence[str]
     number: Mapping[str, int]
     names: Sequence[Sequence[str]]
@@ -28,7 +30,9 @@ class Network:
     disease: Numbers
     strength: Floats
     is_symptom: NDArray[np.bool_]
+    records: Numbers
     disease_ids: Sequence[str]
+    prior: Floats
     described: Callable[[int, bool], tuple[Concept, Relation, Concept, str]]
 
     def links_of(self, disease: int) -> Numbers:
