@@ -79,13 +79,14 @@ class Inquiry:
             self.denied.findings | {number[one.id] for one in asked if one and one.id in number},
             self.denied.meanings | {meant_by(one.name) for one in asked if one},
         )
-        return ~(
+        closed: Marks = (
             repertoire.broader(self.present.findings, self.present.meanings)
             | repertoire.narrower(unsettled.findings, unsettled.meanings)
             | repertoire.named_in(". ".join([visit.text, *visit.present, *visit.absent]))
             | np.array([one.kind == "past" and one.concept.id in leading for one in repertoire.topics], bool)
             | repertoire.limits.impossible(self.history.opening)
         )
+        return ~closed
 
     @functools.cached_property
     def _of_anchors(self) -> frozenset[int]:
