@@ -25,6 +25,7 @@ from dxgraph.schema.errors import (
 )
 from dxgraph.schema.forgetting import ForgetReport, LiftReport, Tombstone
 from dxgraph.schema.guidance import Guidance, LearningReport, Referral
+from dxgraph.schema.interviews import InterviewsReport, Persona, Turn
 from dxgraph.schema.results import (
     BuildReport,
     Concept,
@@ -45,6 +46,9 @@ if TYPE_CHECKING:
     from dxgraph.consult.guidance.dialogues import write_dialogues
     from dxgraph.consult.guidance.guide import Guide
     from dxgraph.consult.guidance.teaching import learn_guidance
+    from dxgraph.consult.interview.interviewer import Interviewer
+    from dxgraph.consult.interview.site.teaching import learn_interviews
+    from dxgraph.consult.interview.synthetic import write_interviews
     from dxgraph.queries.diff import diff, diff_links
     from dxgraph.queries.graph import Graph, connect
     from dxgraph.queries.knowledge_base import KnowledgeBase
@@ -74,6 +78,8 @@ __all__ = [
     "Guidance",
     "Guide",
     "InputError",
+    "Interviewer",
+    "InterviewsReport",
     "KnowledgeBase",
     "LearningReport",
     "LiftReport",
@@ -83,6 +89,7 @@ __all__ = [
     "ModelError",
     "ModelUnavailableError",
     "Origin",
+    "Persona",
     "QueryError",
     "Referral",
     "Status",
@@ -92,6 +99,7 @@ __all__ = [
     "Tombstone",
     "TrainingReport",
     "Triple",
+    "Turn",
     "Unit",
     "Usage",
     "Verdict",
@@ -106,11 +114,13 @@ __all__ = [
     "forget",
     "import_snapshot",
     "learn_guidance",
+    "learn_interviews",
     "lift_tombstones",
     "list_tombstones",
     "train",
     "verify",
     "write_dialogues",
+    "write_interviews",
 ]
 
 # Imported on first use, so that `dxgraph --help` does not wait for Arrow.
@@ -119,6 +129,7 @@ _LAZY = {
     "Extractor": "dxgraph.workers.extractor",
     "Graph": "dxgraph.queries.graph",
     "Guide": "dxgraph.consult.guidance.guide",
+    "Interviewer": "dxgraph.consult.interview.interviewer",
     "KnowledgeBase": "dxgraph.queries.knowledge_base",
     "build": "dxgraph.workers.build",
     "connect": "dxgraph.queries.graph",
@@ -127,11 +138,13 @@ _LAZY = {
     "forget": "dxgraph.workers.forget",
     "import_snapshot": "dxgraph.workers.importing",
     "learn_guidance": "dxgraph.consult.guidance.teaching",
+    "learn_interviews": "dxgraph.consult.interview.site.teaching",
     "lift_tombstones": "dxgraph.workers.forget",
     "list_tombstones": "dxgraph.workers.forget",
     "train": "dxgraph.training.teaching",
     "verify": "dxgraph.queries.verify",
     "write_dialogues": "dxgraph.consult.guidance.dialogues",
+    "write_interviews": "dxgraph.consult.interview.synthetic",
 }
 
 if not TYPE_CHECKING:

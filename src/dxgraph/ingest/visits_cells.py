@@ -11,6 +11,7 @@ from contextlib import suppress
 from dxgraph.ingest import values
 from dxgraph.ingest.rows import Row, RowError
 from dxgraph.ingest.visits_turns import labelled
+from dxgraph.schema.interviews import Answer
 from dxgraph.schema.visits import Sex
 
 MOST_DEPARTMENTS = 500
@@ -19,6 +20,7 @@ OLDEST = 130
 
 _LONGEST_LITERAL = 100_000
 _LITERAL = re.compile(r"""\[\s*+[{\["']|\{\s*+["'}]|\[\s*+\]""")
+_KEY = re.compile(r"""\{\s*+["'“‘][^{}:：]{1,500}[:：]""")
 _COMMA = re.compile("[,，、]")
 _TYPED_LIST = r"[、；]|[,，](?!\d)(?![^(（]*[)）])"  # not in "38,5" or in brackets
 _SPEAKER_KEYS = ("speaker", "role", "from")
@@ -26,7 +28,17 @@ _SAID_KEYS = ("text", "content", "utterance", "value", "sentence")
 _ABSENT = {"absent", "false", "no", "n", "0", "negative", "否", "无", "没有"}
 _PRESENT = {"present", "true", "yes", "y", "1", "positive", "是", "有"}
 _UNKNOWN = {"", "unknown", "unsure", "uncertain", "unk", "u", "?", "-", "none", "未知", "不详", "不确定"}
-_UNKNOWN |= {"n/a", "na", "null", "nan", "not known", "not stated", "not recorded", "prefer not to say"}
+_UNKNOWN |= {
+    "not sure",
+    "n/a",
+    "na",
+    "null",
+    "nan",
+    "not known",
+    "not stated",
+    "not recorded",
+    "prefer not to say",
+}
 _SEXES: dict[str, Sex] = {
     **dict.fromkeys(("f", "female", "woman", "girl", "女", "女性"), "female"),
     **dict.fromkeys(("m", "male", "man", "boy", "男", "男性"), "male"),
@@ -41,11 +53,11 @@ _IN_A_YEAR = {None: 1, "year": 1, "month": 12, "week": 52.18, "day": 365.25}
 
 def told(row: Row) -> str:
     """The complaint, and then the dialogue. A dialogue that repeats the complaint stands alone."""
-    complaint, dialogue = _text(row, "text"), _text(row, "turns")
+    complaint, dialogue = text(row, "text"), text(row, "turns")
     return dialogue if complaint.strip() in dialogue else f"{complaint}\n{dialogue}".rstrip()
 
 
-def _text(row: Row, column: str) -> str:
+def text(row: Row, column: str) -> str:
     value = _structured(row.values.get(column))
     if isinstance(value, list):
         return "\n".join(filter(None, (_turn(turn, column) for turn in value)))
@@ -95,24 +107,46 @@ def _structured(value: object) -> object:
 
 def symptoms(row: Row) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Those that are present, and those that are absent. One that the patient is unsure of is neither."""
-    states: dict[str, str] = {}
-    for column in ("symptoms", "explicit_symptoms", "implicit_symptoms"):
-        value = _structured(row.values.get(column))
-        if not isinstance(value, dict | tuple):
-            states |= dict.fromkeys(_listed(row, column), "present")
+    found = states(row, "symptoms", "explicit_symptoms", "implicit_symptoms", "absent_symptoms")
+    return (
+        tuple(name for name, state in found.items() if state == "present"),
+        tuple(name for name, state in found.items() if state == "absent"),
+    )
+
+
+def states(row: Row, *columns: str) -> dict[str, Answer]:
+    """Each symptom of the columns, of which a later one wins."""
+    given: dict[str, str] = {}
+    for column in columns:
+        cell = row.values.get(column)
+        value = _structured(values.collapse(cell) if isinstance(cell, str) else cell)
+        if isinstance(value, str) and _KEY.search(value):
+            raise RowError(
+                f'`{column}` holds an object that is not valid JSON. Write it as {{"cough": "absent"}}'
+            )
+        if column == "absent_symptoms" or not isinstance(value, dict | tuple):
+            usual = "absent" if column == "absent_symptoms" else "present"
+            given |= (_with_state(item, usual) for item in _listed(row, column))
             continue
         for name, state in _fields(value).items():
             if state is not None:  # Parquet gives every row the keys of all
-                states[values.collapse(values.repair(name))] = str(state).strip().casefold()
-    states |= dict.fromkeys(_listed(row, "absent_symptoms"), "absent")
-    if not set(states.values()) <= _PRESENT | _ABSENT | _UNKNOWN:
+                given[values.collapse(values.repair(name))] = _plain(str(state).strip())
+    if not set(given.values()) <= _PRESENT | _ABSENT | _UNKNOWN:
         raise RowError('a symptom has a state that is not known. Give "present", "absent" or "unsure"')
-    if any(len(name) > LONGEST_NAME * 5 for name in states):
+    if any(len(name) > LONGEST_NAME * 5 for name in given):
         raise RowError("a symptom is as long as a complaint. Give it as `text`")
-    return (
-        tuple(name for name, state in states.items() if name and state in _PRESENT),
-        tuple(name for name, state in states.items() if name and state in _ABSENT),
-    )
+    return {
+        name: "present" if state in _PRESENT else "absent" if state in _ABSENT else "unsure"
+        for name, state in given.items()
+        if name
+    }
+
+
+def _with_state(item: str, usual: str) -> tuple[str, str]:
+    """An item may give its own, as in "fever: no"."""
+    name, _, state = item.replace("：", ":").rpartition(":")
+    is_given = name and _plain(state.strip()) in _PRESENT | _ABSENT | _UNKNOWN - {""}
+    return (name.strip(), _plain(state.strip())) if is_given else (item, usual)
 
 
 def _listed(row: Row, column: str) -> list[str]:
@@ -168,4 +202,8 @@ def sex(row: Row) -> Sex | None:
 
 
 def _as_typed(row: Row, column: str) -> str:
-    return unicodedata.normalize("NFKC", values.label(row, column)).casefold().rstrip(".。")
+    return _plain(values.label(row, column))
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".。")

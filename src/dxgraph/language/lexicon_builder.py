@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from dxgraph.ingest.obo import builtin_hpo_path, read_obo
 from dxgraph.language.casing import in_sentence_case, ordinary_words
-from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, LexiconTables, is_vague
+from dxgraph.language.lexicon import CONCEPTS, NAMES, TOPICS, Lexicon, LexiconTables, is_vague
 from dxgraph.language.topics import CorpusTitle, link_titles
 from dxgraph.language.vocabulary import (
     LABEL,
@@ -30,9 +30,18 @@ def _built_in_hpo() -> pa.Table:
     return read_obo(builtin_hpo_path())
 
 
+@functools.cache
+def built_in_lexicon() -> Lexicon:
+    return Lexicon(_tables([read_obo(builtin_hpo_path())], []))
+
+
 def build_lexicon(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle]) -> LexiconTables:
     """A vocabulary's term replaces the built-in HPO's term with the same id."""
-    drafts = merge_vocabularies([_built_in_hpo(), *vocabularies])
+    return _tables([_built_in_hpo(), *vocabularies], titles)
+
+
+def _tables(vocabularies: Sequence[pa.Table], titles: Sequence[CorpusTitle]) -> LexiconTables:
+    drafts = merge_vocabularies(vocabularies)
     topics = link_titles(drafts, sorted(titles, key=lambda title: title.title))
     current = {alias: draft.id for draft in drafts.by_id.values() for alias in sorted(draft.aliases)}
     current |= {id: id for id in drafts.by_id}
