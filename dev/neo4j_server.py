@@ -94,7 +94,9 @@ def _run(command: Sequence[str], **options: object) -> None:
 class Server:
     """`memory` is the size of the heap, and of the page cache too."""
 
-    def __init__(self, home: Path, port: int, password: str, memory: str = "1g") -> None:
+    def __init__(self, home: Path, port: int, password: str, memory: str = "1g", brief: bool = False) -> None:
+        """A `brief` server does without Java's optimising compiler, which costs it more than it saves."""
+        self._compiler = ["-XX:TieredStopAtLevel=1"] if brief else []
         self.uri, self.password = f"bolt://127.0.0.1:{port}", password
         self.home, self._port, self._memory = home.resolve(), port, memory
         self._pid_file, self._log = self.home / "pid", self.home / "console.log"
@@ -152,7 +154,8 @@ class Server:
         (self.home / "conf" / "neo4j.conf").write_text(settings)
 
     def _java(self) -> list[str]:
-        return ["java", f"-Xmx{self._memory}", "-Dfile.encoding=UTF-8", *_OPENS, "-cp", f"{_JARS}/*"]
+        options = [f"-Xmx{self._memory}", *self._compiler, "-Dfile.encoding=UTF-8", *_OPENS]
+        return ["java", *options, "-cp", f"{_JARS}/*"]
 
     def _launch(self) -> None:
         with suppress(OSError), socket.create_connection(("127.0.0.1", self._port), timeout=1):

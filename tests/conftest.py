@@ -207,7 +207,7 @@ def new_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[]
     servers: list[Server] = []
 
     def new_server() -> Server:
-        servers.append(Server(tmp_path_factory.mktemp("neo4j"), free_port(), secrets.token_hex()))
+        servers.append(Server(tmp_path_factory.mktemp("neo4j"), free_port(), secrets.token_hex(), brief=True))
         return servers[-1]
 
     yield new_server
