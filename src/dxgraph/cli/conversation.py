@@ -21,7 +21,7 @@ _ENDINGS = {
     "red_flag": "A red flag ended it",
     "stopped": "It was stopped",
 }
-_REASONS_SHOWN = 4
+_REASONS_SHOWN = 3
 
 
 def held(
@@ -80,4 +80,5 @@ def _lines(turn: Turn) -> Iterator[str]:
 
 
 def _reason(side: str, reason: InterviewReason) -> str:
-    return wrapped(f"{side}: {reason.text} [{reason.status}] {reason.explanation}", "   ")
+    said = f'{reason.finding.name} ("{reason.text}")'
+    return wrapped(f"{side}: {said} [{reason.status}] {reason.explanation}", "   ")
