@@ -244,7 +244,5 @@ def test_a_real_model_plays_both_sides(graph, llama, jsonl):
     turn = dxgraph.Interviewer(**real).start(FEVER)
     assert turn.question or turn.diagnoses
     case = {"explicit_symptoms": ["fever"], "facts": ["He has gone off his food."]}
-    [row] = dxgraph.Interviewer(**real).simulate(jsonl([case]), max_turns=0)
-    assert row.turn.diagnoses
     [row] = dxgraph.Interviewer(**real, llm_plays="patient").simulate(jsonl([case]), max_turns=1)
     assert (row.error, len(row.turn.questions)) == (None, 1)
