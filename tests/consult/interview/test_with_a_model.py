@@ -171,7 +171,8 @@ def test_a_long_dialogue_and_a_wide_graph_fit_the_context(tmp_path, build, serve
     assert most_tokens(prompt(body)) + body["max_tokens"] < 4096
     assert 'Patient (not sure): "Not sure."' in prompt(body)
     facts = prompt(body).partition("\nDialogue:")[0]
-    assert offered(body) and all(name in facts for name in offered(body))
+    linked = set(offered(body)) & set(names)  # "arm pain" is on offer too, for its narrower forms
+    assert linked and all(name in facts for name in linked)
 
 
 def test_caps_hold_across_turns(using):
