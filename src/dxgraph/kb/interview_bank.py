@@ -137,7 +137,7 @@ def _by_key(cases: Iterable[_Kept]) -> dict[str, _Kept]:
     groups: dict[str, list[_Kept]] = defaultdict(list)
     for one in cases:
         groups[row_key(one.source, one.id)].append(one)
-    found = {}
+    found: dict[str, _Kept] = {}
     for key, group in groups.items():
         distinct = {_taught(one): one for one in group}
         found |= {f"{key}/{number}": distinct[content] for number, content in enumerate(sorted(distinct))}
