@@ -206,7 +206,7 @@ def test_no_stock_line_raises_a_flag_or_is_misheard(language):
     meant = {"present": "present", "feared": "present", "absent": "absent", "played_down": "absent"}
     for name, ways in data("speech")[language].items():
         for words in ways:
-            assert not red_flags(Visit(words))
+            assert not red_flags(Visit(words), weak_signs=False)
             if name != "no_more":
                 heard = reply_to(Question("?", Concept("DX:1", "cough")), words).answer
                 assert heard == meant.get(name, "unsure"), words

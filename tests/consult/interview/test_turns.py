@@ -121,6 +121,15 @@ def test_a_red_flag_interrupts_and_a_denied_one_does_not(interviewer):
     assert interviewer.reply(on.state, "I want to kill myself.").ended == "red_flag"
 
 
+def test_weak_signs_count_in_a_complaint_but_not_in_small_talk(interviewer):
+    assert interviewer.start("We are at home. He is clawing at his collar and lurching").ended == "red_flag"
+    for answer in (
+        "Well now, I couldn't say. What does that have to do with it?",
+        "没有，我换了两趟公交才到。",
+    ):
+        assert not interviewer.reply(asking("cough"), answer).urgent
+
+
 def test_it_ends_with_one_of_the_hospitals_departments(clinic):
     interviewer = dxgraph.Interviewer(clinic, departments=["Neurology clinic", "Skin clinic", "A&E"])
     assert interviewer.start("Headache and nausea.", max_turns=0).department == "Neurology clinic"

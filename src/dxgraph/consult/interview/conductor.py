@@ -34,7 +34,7 @@ class Conductor:
 
     def turn(self, state: State, *, stop: bool = False, past_red_flags: bool = False) -> Talk[Turn]:
         history = self._history(state)
-        flags = list(_red_flags(replace(history.as_visit(), absent=())))
+        flags = _red_flags(history)
         if past_red_flags:
             state = replace(
                 state, warned=tuple(dict.fromkeys([*state.warned, *(flag.name for flag in flags)]))
@@ -84,10 +84,17 @@ class Conductor:
         )
 
 
+def _red_flags(history: History) -> list[RedFlag]:
+    """Weak signs are weighed only in complaints. Their score takes "I couldn't say" for lost speech."""
+    complaints = replace(history, replies=tuple(one for one in history.replies if not one.question.finding))
+    by_rules = _screened(replace(history.as_visit(), absent=()), weak_signs=False)
+    return list(by_rules or _screened(complaints.as_visit(), weak_signs=True))
+
+
 @functools.lru_cache(maxsize=1024)
-def _red_flags(visit: Visit) -> tuple[RedFlag, ...]:
+def _screened(visit: Visit, *, weak_signs: bool) -> tuple[RedFlag, ...]:
     """The slowest part of a turn, though a bare no or "not sure" changes nothing in it."""
-    return tuple(replace(flag, start=None, end=None) for flag in red_flags(visit))
+    return tuple(replace(flag, start=None, end=None) for flag in red_flags(visit, weak_signs=weak_signs))
 
 
 def _leading(hypotheses: list[Hypothesis]) -> list[Hypothesis]:

@@ -17,14 +17,14 @@ _AGES = {"@young_infant": (0, 0.3), "@infant": (0, 1), "@child": (0, 18)}
 _LAST_RESORT = "several warning signs"
 
 
-def red_flags(visit: Visit) -> list[RedFlag]:
+def red_flags(visit: Visit, *, weak_signs: bool = True) -> list[RedFlag]:
     """Each kind of emergency that the visit shows, once, with the words that raised it."""
     screening = _Screening(visit)
     flags = []
     for name, its_rules in rules().items():
         if span := next(filter(None, map(screening.evidence, its_rules)), None):
             flags.append(RedFlag(name, *screening.reading.quote(span)))
-    if not flags and screening.is_new and (span := most_worrying(screening.reading)):
+    if weak_signs and not flags and screening.is_new and (span := most_worrying(screening.reading)):
         flags.append(RedFlag(_LAST_RESORT, *screening.reading.quote(span)))
     return flags
 
