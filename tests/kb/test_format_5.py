@@ -32,4 +32,5 @@ def test_a_build_on_it_keeps_its_tables_and_lessons(old, build):
         assert "夜啼" in [one.disease for one in kb.graph().seen_by("哄睡室")]
     [chosen] = dxgraph.Guide(old).guide("I need my parking ticket stamped.").departments
     assert chosen.name == "Front Office"
+    assert dxgraph.Interviewer(old).start(present="hiccups").hypotheses[0].name == "Varn disease"
     assert dxgraph.verify(old).ok

@@ -1,7 +1,7 @@
 """Makes what is beside this file: `PYTHONPATH=tests/support python tests/kb/format_5/make.py`.
 
-It has tables, departments and a hospital's lessons. Once workspace format 5 is released, running this again
-would hide a break.
+It has tables, departments and learnt visits and interviews. Once workspace format 5 is released, running
+this again would hide a break.
 """
 
 import json
@@ -21,6 +21,11 @@ LESSONS = [
     {"id": "v1", "text": "I need my parking ticket stamped.", "department": "Front Office"},
     {"id": "v2", "text": "My knee is hot and swollen.", "department": "Joint Clinic"},
     {"id": "v3", "text": "I have an itchy rash.", "department": "Skin Clinic"},
+]
+INTERVIEWS = [
+    {"id": f"{disease} {number}", "disease": disease, "explicit_symptoms": {symptom: "present"}}
+    for disease, symptom in (("Varn disease", "hiccups"), ("Tolk fever", "sneezing"))
+    for number in range(20)
 ]
 
 
@@ -46,6 +51,7 @@ with (
         triples=write_tables(Path(scratch, "tables")),
     )
     dxgraph.learn_guidance(BUILT, write_rows(Path(scratch, "lessons.jsonl"), LESSONS), source="desk")
+    dxgraph.learn_interviews(BUILT, write_rows(Path(scratch, "interviews.jsonl"), INTERVIEWS))
 with dxgraph.KnowledgeBase(BUILT) as kb:
     kb.export(SNAPSHOT, "snapshot", unconfirmed=True)
     kb.export_jsonl(HERE / "units.jsonl", unconfirmed=True)
