@@ -15,7 +15,9 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Compiled first, or each of the many processes does it again wherever Python may not write bytecode.
 test: lint
+	$(BIN)/python -m compileall -q src
 	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore tests/ner --numprocesses 2 --dist loadfile
 	@if $(BIN)/python -c 'import sys; sys.exit(sys.version_info >= (3, 13))'; then $(MAKE) test-scispacy; \
 	else echo "tests/ner was not run: scispacy needs Python 3.11 or 3.12"; test -z "$$DXGRAPH_REQUIRE_SCISPACY"; fi

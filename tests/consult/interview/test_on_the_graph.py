@@ -14,7 +14,7 @@ TABLE = {
     "偏头痛": "头痛 恶心 畏光",
     "Bronchitis": "fever;productive cough;wheezing",
     "Sinusitis": "fever;cough at night;nasal congestion",
-    "Smoker's lung": "wheezing;dyspnea;erectile dysfunction",
+    "Smoker's lung": "wheezing;dyspnea;snoring;erectile dysfunction",
     "Eye disease": "proptosis;eye pain;ptosis",
     "Lid disease": "proptosis;eye pain;grobbly wexing of it",
 }
@@ -112,7 +112,7 @@ def test_nothing_impossible_is_asked(on_tables):
     assert "睾丸疼痛" in his - hers
     assert "月经不调" in hers - his
     assert "月经不调" not in asked(on_tables, "我肚子疼", age=3, sex="female")
-    man, boy = (asked(on_tables, "Wheezing", age=age, sex="male") for age in (50, 4))
+    man, boy = (asked(on_tables, "Snoring", age=age, sex="male") for age in (50, 4))
     assert man - boy == {"erectile dysfunction"}
 
 
