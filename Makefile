@@ -52,10 +52,10 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	@touch $@ .venv/.installed
 
-# scispacy needs an older NumPy and pyarrow. This venv holds only what differs, and finds the rest in .venv.
+# scispacy needs an older NumPy, pyarrow and pandas. This venv holds only what differs, and finds the rest in .venv.
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 $(SCISPACY)/.installed: .venv/.installed-dev
 	$(BIN)/python -m venv --clear --without-pip $(SCISPACY)
 	$(BIN)/python $(SITE) > "$$($(SCISPACY)/bin/python $(SITE))/rest.pth"
-	$(SCISPACY)/bin/python -m pip install --quiet --no-compile --no-warn-conflicts --editable '.[scispacy]'
+	$(SCISPACY)/bin/python -m pip install --quiet --no-compile --no-warn-conflicts --editable '.[scispacy]' 'pandas<3'
 	@touch $@
